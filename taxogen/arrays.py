@@ -1,14 +1,17 @@
 """Array operations that several stages use: runs laid end to end, and rows as vectors."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 import numpy as np
 from scipy import sparse
 
+from taxogen.runtime.threads import in_threads
+
 Rows: TypeAlias = np.ndarray | sparse.csr_array
 
 _BLOCK_CELLS = 1_000_000
+_ROWS_AT_ONCE = 2048  # few enough to stay in the processor's cache
 _LEAST_SETS = 256  # NumPy is slow to take the maxima of fewer at a time
 
 
@@ -26,6 +29,36 @@ def spans(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
 def owners(starts: np.ndarray) -> np.ndarray:
     """The run that each item is in, given where each run starts and where the last one ends."""
     return np.repeat(np.arange(len(starts) - 1, dtype=np.int32), np.diff(starts))
+
+
+def count_runs(flags: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    """How many items of each run are flagged."""
+
+    def count(runs: slice) -> np.ndarray:
+        edges = starts[runs.start : runs.stop + 1]
+        return np.diff(np.searchsorted(np.flatnonzero(flags[edges[0] : edges[-1]]), edges - edges[0]))
+
+    return by_rows(count, len(starts) - 1, 1 + _BLOCK_CELLS * len(starts) // (len(flags) + 1))
+
+
+def slices(count: int, size: int) -> list[slice]:
+    """`count` items in runs of at most `size`. There is at least one run."""
+    return [slice(start, min(start + size, count)) for start in range(0, max(count, 1), size)]
+
+
+def by_rows(make: Callable[[slice], np.ndarray], count: int, size: int = _ROWS_AT_ONCE) -> np.ndarray:
+    """An array of `count` rows, which `make` gives a few at a time, on every core."""
+    if count <= size:
+        return make(slice(0, count))
+    first = make(slice(0, 1))
+    made = np.empty((count, *first.shape[1:]), first.dtype)
+    in_threads(lambda rows: np.copyto(made[rows], make(rows)), slices(count, size))
+    return made
+
+
+def times(left: Rows, right: np.ndarray) -> np.ndarray:
+    """`left @ right`, on every core."""
+    return by_rows(lambda rows: left[rows] @ right, left.shape[0])
 
 
 def tally(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
@@ -57,14 +90,17 @@ def unit_rows(rows: np.ndarray) -> np.ndarray:
 def nearest(queries: np.ndarray, rows: np.ndarray, count: int) -> sparse.csr_array:
     """For each query, its dot products with the `count` rows for which they are largest."""
     count = min(count, len(rows))
-    columns = np.empty((len(queries), count), np.int32)
-    products = np.empty((len(queries), count), rows.dtype)
-    step = max(1, _BLOCK_CELLS // len(rows))
-    for start in range(0, len(queries), step):
-        block = queries[start : start + step] @ rows.T
-        best = _largest_columns(block, count)
-        columns[start : start + step] = best
-        products[start : start + step] = np.take_along_axis(block, best, axis=1)
+    columns = np.tile(np.arange(count, dtype=np.int32), (len(queries), 1))
+    products = np.zeros((len(queries), count), rows.dtype)
+
+    def search(some: np.ndarray) -> None:
+        block = queries[some] @ rows.T
+        columns[some] = best = _largest_columns(block, count)
+        products[some] = np.take_along_axis(block, best, axis=1)
+
+    wanted = np.flatnonzero(queries.any(axis=1))  # an empty query ties with every row, which is slow
+    if len(wanted):
+        in_threads(search, (wanted[part] for part in slices(len(wanted), max(1, _BLOCK_CELLS // len(rows)))))
     starts = np.arange(len(queries) + 1) * count
     return sparse.csr_array((products.ravel(), columns.ravel(), starts), shape=(len(queries), len(rows)))
 

@@ -11,7 +11,8 @@ from taxogen.corpus.archive import Archive, open_archive
 from taxogen.errors import ConfigError, InputError
 from taxogen.files.tables import read_terms
 from taxogen.runtime.cache import area, cache_folder, fingerprint
-from taxogen.runtime.workers import Workers, open_workers, repeatable
+from taxogen.runtime.threads import repeatable
+from taxogen.runtime.workers import Workers, open_workers
 from taxogen.search.fetch import open_backends
 from taxogen.search.protocol import Backend
 from taxogen.subjects.scheme import Scheme

@@ -5,7 +5,8 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1] / "taxogen"
 ORDER = """
-    errors arrays files.outputs runtime files config language.scripts transcripts language corpus
+    errors runtime.threads arrays files.outputs runtime files config
+    language.scripts transcripts language corpus
     passages.noise passages.tfidf passages.svd stories passages
     terms search features clustering subjects filing naming taxonomy publish
     run rebuilding sampling pipeline evaluation utterances editor cli

@@ -4,14 +4,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from taxogen.arrays import offsets, owners
+from taxogen.arrays import by_rows, offsets, owners
 
 _ODD = np.uint64(0x9E3779B97F4A7C15)
+_KEYS_AT_ONCE = 100_000  # few enough to stay in the processor's cache
 
 
 def extend(keys: np.ndarray, following: np.ndarray | np.uint64) -> np.ndarray:
     """The keys of n-grams, each made longer by one word."""
-    return ((keys ^ (keys >> np.uint64(29))) * _ODD) + following
+    longer = keys >> np.uint64(29)
+    longer ^= keys
+    longer *= _ODD
+    longer += following
+    return longer
 
 
 def ngram_keys(words: np.ndarray, length: int) -> np.ndarray:
@@ -45,6 +50,16 @@ class Groups(NamedTuple):
         sizes = self.sizes
         return Groups(self.order[np.repeat(kept, sizes)], offsets(sizes[kept]))
 
+    def thinned(self, most: int) -> "Groups":
+        """At most so many items of each group, evenly spread."""
+        sizes = self.sizes
+        counts = np.minimum(sizes, most)
+        starts = offsets(counts)
+        steps = np.arange(starts[-1]) - np.repeat(starts[:-1], counts)
+        steps *= np.repeat(sizes, counts)
+        steps //= np.repeat(counts, counts)
+        return Groups(self.order[np.repeat(self.starts[:-1], counts) + steps], starts)
+
     def total(self, values: np.ndarray) -> np.ndarray:
         """Each group's sum of `values`, which are in the order of `order`."""
         if not len(values):
@@ -59,32 +74,56 @@ class Groups(NamedTuple):
         return changed
 
 
-def group(keys: np.ndarray) -> Groups:
+def group(keys: np.ndarray, least: int = 1) -> Groups:
+    """The groups that have at least `least` items."""
     # Sorting values is several times faster than argsort, so each index rides in its key's low bits.
     bits = np.uint64(len(keys).bit_length())
-    packed = keys >> bits << bits | np.arange(len(keys), dtype=np.uint64)
+    packed = keys >> bits
+    packed <<= bits
+    packed |= np.arange(len(keys), dtype=np.uint32)
     packed.sort()
-    high = packed >> bits
-    starts = np.flatnonzero(np.concatenate([[True], high[1:] != high[:-1], [True]])[: 2 * len(keys) + 1])
-    return Groups((packed ^ high << bits).astype(np.int32), starts)
+    order = packed.astype(np.int32)
+    order &= (1 << int(bits)) - 1
+    packed >>= bits
+    is_first = np.ones(len(keys) + 1, bool)
+    is_first[1:-1] = packed[1:] != packed[:-1]
+    del packed  # the largest array by far
+    if least > 1:  # most keys are said once, so those go before any group is listed
+        shared = ~(is_first[:-1] & is_first[1:])
+        order, is_first = order[shared], np.append(is_first[:-1][shared], True)
+    groups = Groups(order, np.flatnonzero(is_first))
+    return groups.only(groups.sizes >= least) if least > 2 else groups
+
+
+class Table:
+    """Known keys, arranged for finding others among them."""
+
+    def __init__(self, known: np.ndarray) -> None:
+        order = np.argsort(known, kind="stable")
+        self._sorted = np.append(known[order], np.iinfo(np.uint64).max)
+        self._indexes = np.append(order, -1).astype(np.int32)
+        # Keys are evenly spread, so their high bits lead almost straight to the place.
+        bits = len(known).bit_length() + 2
+        self._shift = np.uint64(64 - bits)
+        counts = np.bincount((known >> self._shift).astype(np.intp), minlength=1 << bits)
+        self._places = np.cumsum(counts) - counts
+
+    def __len__(self) -> int:
+        return len(self._sorted) - 1
+
+    def find(self, keys: np.ndarray) -> np.ndarray:
+        """Where each key is among the known ones, or -1."""
+        return by_rows(lambda some: self._find(keys[some]), len(keys), _KEYS_AT_ONCE)
+
+    def _find(self, keys: np.ndarray) -> np.ndarray:
+        places = self._places[(keys >> self._shift).view(np.int64)]
+        behind = np.flatnonzero(self._sorted[places] < keys)
+        while len(behind):
+            places[behind] += 1
+            behind = behind[self._sorted[places[behind]] < keys[behind]]
+        return (self._indexes[places] + 1) * (self._sorted[places] == keys) - 1
 
 
 def find(known: np.ndarray, keys: np.ndarray) -> np.ndarray:
     """Where each key is in `known`, or -1."""
-    found = np.full(len(keys), -1, np.int32)
-    if not len(known):
-        return found
-    order = np.argsort(known, kind="stable")
-    table = np.append(known[order], np.iinfo(np.uint64).max)
-    # Keys are evenly spread, so their high bits lead almost straight to the place.
-    bits = len(known).bit_length() + 2
-    shift = np.uint64(64 - bits)
-    counts = np.bincount((table[:-1] >> shift).astype(np.intp), minlength=1 << bits)
-    places = (np.cumsum(counts) - counts).astype(np.int32)[(keys >> shift).view(np.int64)]
-    behind = np.flatnonzero(table[places] < keys)
-    while len(behind):
-        places[behind] += 1
-        behind = behind[table[places[behind]] < keys[behind]]
-    hits = np.flatnonzero((table[places] == keys) & (places < len(known)))
-    found[hits] = order[places[hits]]
-    return found
+    return Table(known).find(keys)

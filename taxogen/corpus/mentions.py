@@ -7,13 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from taxogen.arrays import tally
-from taxogen.corpus.keys import extend, find
-from taxogen.corpus.tokenised import Corpus, text_corpus
+from taxogen.arrays import slices, tally
+from taxogen.corpus.keys import Table, extend, find
+from taxogen.corpus.tokenised import TOKENS_AT_ONCE, Corpus, text_corpus
 from taxogen.language.languages import Language
 from taxogen.language.lexicon import Kind
-
-_PLACES_AT_ONCE = 500_000  # bounds memory
+from taxogen.runtime.threads import in_threads
 
 
 class Mentions(NamedTuple):
@@ -27,7 +26,7 @@ class Mentions(NamedTuple):
         return Mentions(*(column[kept] for column in self))
 
     def by_passage(self, corpus: Corpus, term_count: int) -> sparse.csr_array:
-        return tally(self.terms, corpus.passage_of[self.places], (term_count, corpus.passage_count))
+        return tally(self.terms, corpus.passage_at(self.places), (term_count, corpus.passage_count))
 
 
 class Wordings(NamedTuple):
@@ -47,7 +46,7 @@ def parse_wordings(terms: Sequence[Sequence[str]], language: Language) -> Wordin
     """`terms` has each term's wordings."""
     texts = [text for wordings in terms for text in wordings]
     corpus = text_corpus(texts, language)
-    others = np.bincount(corpus.passage_of[corpus.kinds != Kind.STOP], minlength=len(texts))
+    others = np.bincount(corpus.passage_at(np.flatnonzero(corpus.kinds != Kind.STOP)), minlength=len(texts))
     capital = np.array([text[:1].isupper() for text in texts], bool)
     owners = np.repeat(np.arange(len(terms)), [len(wordings) for wordings in terms])
     prefixes = _prefixes(corpus, corpus.lexicon.lemma_keys)
@@ -63,51 +62,66 @@ def _prefixes(texts: Corpus, form_keys: np.ndarray) -> np.ndarray:
     return np.stack(prefixes, axis=1)
 
 
-def find_mentions(corpus: Corpus, wordings: Wordings, muted: np.ndarray) -> Mentions:
-    """Every place where a term is said, in any of its wordings."""
-    starts, whole = _likely_starts(corpus, wordings, muted), wordings.keys
-    pieces = np.array_split(starts, 1 + len(starts) // _PLACES_AT_ONCE)
-    by_length = zip(*(_said_at(piece, corpus, wordings) for piece in pieces), strict=True)
+def find_mentions(corpus: Corpus, wordings: Wordings, muted: np.ndarray | None = None) -> Mentions:
+    """Every place where a term is said, in any of its wordings. None starts at a `muted` token."""
+    finder, whole = _Finder(corpus, wordings, muted), wordings.keys
+    by_length = zip(*in_threads(finder.said_in, slices(len(corpus.tokens), TOKENS_AT_ONCE)), strict=True)
     which, places = map(np.concatenate, zip(*chain.from_iterable(by_length), strict=True))
     # Terms that differ only in inflection share their mentions.
     first = find(whole, whole)
-    twins = np.flatnonzero(wordings.terms[first] != wordings.terms)
-    copies = [places[which == first[twin]] for twin in twins]
-    which = np.concatenate([which, np.repeat(twins, [len(copy) for copy in copies]).astype(np.int32)])
-    places = np.concatenate([places, *copies])
-    kept = ~wordings.names_only[which] | corpus.is_name[places]
-    which = which[kept]
-    return Mentions(wordings.terms[which], places[kept], wordings.lengths.astype(np.int32)[which])
+    if len(twins := np.flatnonzero(wordings.terms[first] != wordings.terms)):
+        copies = [places[which == first[twin]] for twin in twins]
+        which = np.concatenate([which, np.repeat(twins, [len(copy) for copy in copies]).astype(np.int32)])
+        places = np.concatenate([places, *copies])
+    if wordings.names_only.any():
+        kept = ~wordings.names_only[which] | corpus.is_name[places]
+        which, places = which[kept], places[kept]
+    return Mentions(wordings.terms.astype(np.int32)[which], places, wordings.lengths.astype(np.int32)[which])
 
 
-def _likely_starts(corpus: Corpus, wordings: Wordings, muted: np.ndarray) -> np.ndarray:
-    """The places of one-word wordings, and those where some first word is followed by some second one."""
-    firsts, longer = wordings.prefixes[:, 0], wordings.prefixes[wordings.lengths > 1, :2]
-    seconds = longer[:, -1] - extend(longer[:, 0], np.uint64(0))
-    is_first, is_whole, is_second = (
-        find(keys, corpus.lexicon.lemma_keys) >= 0
-        for keys in (firsts[wordings.lengths > 0], firsts[wordings.lengths == 1], seconds)
-    )
-    places = np.flatnonzero(is_first[corpus.tokens] & ~muted).astype(np.int32)
-    following = corpus.tokens[np.minimum(places + 1, len(corpus.tokens) - 1)]
-    return places[is_whole[corpus.tokens[places]] | is_second[following]]
+class _Finder:
+    """Follows each possible start of a wording a word at a time, for as long as some wording fits."""
+
+    def __init__(self, corpus: Corpus, wordings: Wordings, muted: np.ndarray | None) -> None:
+        self.tokens, self.words, self.muted = corpus.tokens, corpus.lexicon.lemma_keys, muted
+        self.edges = corpus.segment_starts[corpus.recording_segments]
+        prefixes, lengths = wordings.prefixes, wordings.lengths
+        # For each length: the wordings that end there, their keys, and the keys of those that go on.
+        self.steps = [
+            (
+                np.flatnonzero(lengths == n).astype(np.int32),
+                Table(keys[lengths == n]),
+                Table(keys[lengths > n]),
+            )
+            for n, keys in enumerate(prefixes.T, 1)
+        ]
+        _, ending, going = self.steps[0]
+        longer = prefixes[lengths > 1, :2]
+        self.whole, self.is_first = ending.find(self.words), going.find(self.words) >= 0
+        self.is_start = self.is_first | (self.whole >= 0)
+        self.is_second = find(longer[:, -1] - extend(longer[:, 0], np.uint64(0)), self.words) >= 0
+
+    def said_in(self, run: slice) -> list[tuple[np.ndarray, np.ndarray]]:
+        """For each length in turn, the wordings that start in this run of tokens, and where."""
+        starts = self.is_start.take(self.tokens[run])
+        places = run.start + np.flatnonzero(starts if self.muted is None else starts & ~self.muted[run])
+        forms = self.tokens[places].astype(np.intp)
+        hits, going = self.whole[forms], self.is_first[forms]
+        going &= self.is_second.take(self.tokens.take(places + 1, mode="clip"))
+        found = [_found(self.steps[0][0], hits, places)]
+        places, keys = places.compress(going), self.words[forms.compress(going)]
+        room = self.edges[np.searchsorted(self.edges, places, side="right")] - places  # in its recording
+        for length, (wordings, ending, longer) in enumerate(self.steps[1:], 2):
+            keys = extend(keys, self.words.take(self.tokens.take(places + length - 1, mode="clip")))
+            found.append(_found(wordings, np.where(room >= length, ending.find(keys), -1), places))
+            kept = np.flatnonzero(longer.find(keys) >= 0)
+            places, keys, room = places[kept], keys[kept], room[kept]
+        return found
 
 
-def _said_at(places: np.ndarray, corpus: Corpus, wordings: Wordings) -> list[tuple[np.ndarray, np.ndarray]]:
-    """For each length in turn, the wordings that start at some of these places, and where."""
-    words, found = corpus.lexicon.lemma_keys, []
-    keys = words[corpus.tokens[places]]
-    # A wording stays within its recording.
-    edges = corpus.segment_starts[corpus.recording_segments]
-    room = edges[np.searchsorted(edges, places, side="right")] - places
-    for length in range(1, wordings.prefixes.shape[1] + 1):
-        prefixes, fitting = wordings.prefixes[:, length - 1], np.flatnonzero(wordings.lengths == length)
-        hits = find(prefixes[fitting], keys)
-        found.append((fitting[hits[hits >= 0]].astype(np.int32), places[hits >= 0]))
-        going = (find(prefixes[wordings.lengths > length], keys) >= 0) & (room > length)
-        places, room = places[going], room[going]
-        keys = extend(keys[going], words[corpus.tokens[places + length]])
-    return found
+def _found(wordings: np.ndarray, hits: np.ndarray, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    kept = np.flatnonzero(hits >= 0)
+    return wordings.take(hits[kept]), places[kept].astype(np.int32)
 
 
 def term_hashes(texts: Sequence[str], language: Language) -> list[str]:

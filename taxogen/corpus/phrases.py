@@ -1,21 +1,26 @@
 """Every phrase that could be a term, with the places where it is said."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 from scipy import sparse
 
-from taxogen.arrays import offsets, tally
+from taxogen.arrays import count_runs, offsets
 from taxogen.corpus.keys import Groups, extend, find, group
 from taxogen.corpus.tokenised import Corpus
 from taxogen.language.german import capitalise_nouns
 from taxogen.language.lexicon import Kind
 from taxogen.language.tokens import spell
+from taxogen.runtime.threads import in_threads
 
 LONGEST = 4  # tokens of a term
+_EXAMPLES = 200  # uses of a phrase that show how it is used; their shares are right to some 0.03
 _SPELLING_SAMPLE = 24  # uses of a phrase, which vote on how it is written
 _OPENING_VOTE = 0.1  # for a use that opens a sentence, where a capital says little
+_TOKENS_PER_PART, _MOST_PARTS = 400_000, 16  # of the work; each part looks through the whole corpus
 _CASELESS = 0.001  # with a smaller share of capitals inside sentences, a recogniser does not mark names
 _NAMED_STOP_WORD = 0.3  # the least share of "Who" that is inside a sentence. Less, and full stops were lost
 
@@ -36,15 +41,23 @@ class Phrases:
         return Phrases(self.corpus, self.keys[kept], self.lengths[kept], self.places.only(kept))
 
     @cached_property
+    def examples(self) -> Groups:
+        """Some of each phrase's places, evenly spread. `share`, `before` and the like go by these."""
+        return self.places.thinned(_EXAMPLES)
+
+    @cached_property
     def ends(self) -> np.ndarray:
-        """The token after each occurrence."""
-        return self.places.order + np.repeat(self.lengths, self.places.sizes)
+        """The token after each example."""
+        return self.examples.order + np.repeat(self.lengths, self.examples.sizes)
 
     @cached_property
     def passages(self) -> sparse.csr_array:
         """How often each phrase is said in each passage."""
-        passages = self.corpus.passage_of.take(self.places.order)
-        return tally(self.places.labels, passages, (len(self), self.corpus.passage_count))
+        passages = self.corpus.passage_at(self.places.order)
+        firsts = np.flatnonzero(self.places.changes(passages))
+        counts = np.diff(firsts, append=len(passages)).astype(np.float32)
+        rows = counts, passages[firsts], np.searchsorted(firsts, self.places.starts).astype(np.int32)
+        return sparse.csr_array(rows, shape=(len(self), self.corpus.passage_count))
 
     @cached_property
     def recordings(self) -> sparse.csr_array:
@@ -52,12 +65,12 @@ class Phrases:
         return (self.passages.sign() @ self.corpus.in_recordings()).tocsr()
 
     def share(self, flags: np.ndarray) -> np.ndarray:
-        """The part of each phrase's occurrences for which `flags` holds."""
-        return self.count(flags) / self.places.sizes
+        """The part of each phrase's examples for which `flags` holds."""
+        return self.count(flags) / self.examples.sizes
 
     def count(self, flags: np.ndarray) -> np.ndarray:
-        """How many of each phrase's occurrences are flagged."""
-        return np.diff(np.searchsorted(np.flatnonzero(flags), self.places.starts))
+        """How many of each phrase's examples are flagged."""
+        return count_runs(flags, self.examples.starts)
 
     def word(self, index: int) -> np.ndarray:
         """The form of each phrase's word at `index`, or of its last word if it is shorter."""
@@ -74,8 +87,8 @@ class Phrases:
 
     @cached_property
     def before(self) -> np.ndarray:
-        """The form before each occurrence."""
-        return self.corpus.tokens.take(self.places.order - 1)
+        """The form before each example."""
+        return self.corpus.tokens.take(self.examples.order - 1)
 
     @cached_property
     def after(self) -> np.ndarray:
@@ -83,11 +96,11 @@ class Phrases:
 
     @cached_property
     def opening(self) -> np.ndarray:
-        """The first form of each occurrence."""
-        return self.corpus.tokens.take(self.places.order)
+        """The first form of each example."""
+        return self.corpus.tokens.take(self.examples.order)
 
     def preceded_by(self, forms: np.ndarray) -> np.ndarray:
-        """The share of each phrase's occurrences that come after one of the flagged forms."""
+        """The share of each phrase's uses that come after one of the flagged forms."""
         return self.share(forms.take(self.before))
 
     def followed_by(self, forms: np.ndarray) -> np.ndarray:
@@ -99,8 +112,8 @@ class Phrases:
     @cached_property
     def starts_as_name(self) -> np.ndarray:
         """Its first word mostly has a capital where none is needed."""
-        inside = self.count(~self.corpus.opens_sentence.take(self.places.order))
-        return self.count(self.corpus.is_name.take(self.places.order)) > inside / 2
+        inside = self.count(~self.corpus.opens_sentence.take(self.examples.order))
+        return self.count(self.corpus.is_name.take(self.examples.order)) > inside / 2
 
     @cached_property
     def ends_as_name(self) -> np.ndarray:
@@ -136,11 +149,8 @@ class Phrases:
 
     def spellings(self) -> list[str]:
         """How each is usually written."""
-        corpus, sizes = self.corpus, self.places.sizes
-        counts = np.minimum(sizes, _SPELLING_SAMPLE)
-        owners = np.repeat(np.arange(len(self)), counts)
-        steps = np.arange(len(owners)) - offsets(counts)[owners]
-        places = self.places.order[self.places.starts[owners] + steps * sizes[owners] // counts[owners]]
+        corpus, sample = self.corpus, self.places.thinned(_SPELLING_SAMPLE)
+        owners, places = sample.labels, sample.order
         written = owners.astype(np.uint64)
         for offset in range(self.lengths.max(initial=0)):
             words = corpus.tokens[places + np.minimum(offset, self.lengths[owners] - 1)]
@@ -164,34 +174,47 @@ class Phrases:
 
 def find_phrases(corpus: Corpus, edges: np.ndarray, inner: np.ndarray, lengths: range, least: int) -> Phrases:
     """The n-grams said at least `least` times that start and end on `edges`, with only `inner` between."""
-    words, last = corpus.lexicon.lemma_keys, len(corpus.tokens) - 1
-    places = np.flatnonzero(edges).astype(np.int32)
-    keys = words.take(corpus.tokens.take(places))
-    goes_on = inner.copy()  # a phrase stays within its passage
-    begins = corpus.segment_starts[corpus.passage_segments]
-    goes_on[begins[begins <= last]] = False
-    found: list[tuple[np.ndarray, ...]] = []
+    goes_on = np.append(inner, False)  # a phrase stays within its passage
+    goes_on[corpus.passage_starts] = False
+    # Phrases with different first words are counted apart, which bounds memory and uses every core.
+    count = min(1 + len(edges) // _TOKENS_PER_PART, _MOST_PARTS)
+    parts = corpus.per_token((corpus.lexicon.lemma_keys % np.uint64(count) + 1).astype(np.uint8)) * edges
+    found = in_threads(
+        lambda part: list(_grow(corpus, np.flatnonzero(parts == part), edges, goes_on, lengths, least)),
+        range(1, count + 1),
+    )
+    keys, sizes, order, all_lengths = map(np.concatenate, zip(*chain(*zip(*found, strict=True)), strict=True))
+    return Phrases(corpus, keys, all_lengths, Groups(order, offsets(sizes)))
+
+
+def _grow(
+    corpus: Corpus, places: np.ndarray, edges: np.ndarray, goes_on: np.ndarray, lengths: range, least: int
+) -> Iterator[tuple[np.ndarray, ...]]:
+    """For each length, the keys, counts, places and lengths of the phrases that start at some of `places`."""
+    words = corpus.lexicon.lemma_keys
+    keys = words.take(corpus.tokens[places])
     for length in range(1, lengths.stop):
         if length > 1:
-            ends = np.minimum(places + length - 1, last)
-            kept = np.flatnonzero(goes_on.take(ends) & (places + length - 1 <= last))
-            places, keys = places[kept], extend(keys[kept], words.take(corpus.tokens.take(ends[kept])))
-        groups = group(keys)
-        groups = groups.only(groups.sizes >= least)
+            kept = np.flatnonzero(goes_on[places + length - 1])
+            places = places[kept]
+            keys = extend(keys[kept], words.take(corpus.tokens[places + length - 1]))
+        groups = group(keys, least)
         if length in lengths:
-            whole = edges[places[groups.order] + length - 1]
-            sizes = groups.total(whole).astype(int)
+            whole = edges[places + length - 1].take(groups.order)
+            sizes = count_runs(whole, groups.starts)
             enough = sizes >= least
             order = groups.order[whole & np.repeat(enough, groups.sizes)]
-            found.append(
-                (keys[groups.firsts[enough]], np.full(enough.sum(), length), places[order], sizes[enough])
+            firsts = groups.firsts[enough]
+            yield (
+                keys[firsts],
+                sizes[enough],
+                places.take(order).astype(np.int32),
+                np.full(len(firsts), length),
             )
         # Only a frequent n-gram can start a frequent longer one.
         frequent = np.zeros(len(places), bool)
         frequent[groups.order] = True
-        places, keys = places[frequent], keys[frequent]
-    all_keys, all_lengths, order, sizes = map(np.concatenate, zip(*found, strict=True))
-    return Phrases(corpus, all_keys, all_lengths, Groups(order, offsets(sizes)))
+        places, keys = places.compress(frequent), keys.compress(frequent)
 
 
 def content_words(corpus: Corpus) -> np.ndarray:

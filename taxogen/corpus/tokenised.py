@@ -3,16 +3,19 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 from scipy import sparse
 
-from taxogen.arrays import offsets, owners, spans
+from taxogen.arrays import by_rows, count_runs, offsets, owners, spans
 from taxogen.corpus.shard import Shard
 from taxogen.language.languages import Language
 from taxogen.language.lexicon import Kind, Lexicon
 from taxogen.language.tokens import Tokens, join_tokens, tokenise
 
+TOKENS_AT_ONCE = 150_000  # few enough to stay in the processor's cache
+_INDEX_BITS = 4  # the passage of every 16th token is kept
 _PASSAGE_WORDS = 130  # about a minute of speech
 _PASSAGE_CHARACTERS = 220  # the same in Chinese
 _LONG_RECORDING = 20  # passages. One this long has an opening and a close, each of a twentieth of it.
@@ -52,9 +55,17 @@ class Corpus:
         passages = _cut_passages(self.segment_starts, edges, self.lexicon.language)
         return replace(self, passage_segments=passages, story_starts=starts)
 
+    def per_token(self, values: np.ndarray) -> np.ndarray:
+        """Each token's value, given each form's."""
+        return by_rows(lambda run: values.take(self.tokens[run]), len(self.tokens), TOKENS_AT_ONCE)
+
+    def places_of(self, forms: np.ndarray) -> np.ndarray:
+        """Where the flagged forms are said."""
+        return np.flatnonzero(self.per_token(forms)) if forms.any() else np.zeros(0, np.intp)
+
     @cached_property
     def kinds(self) -> np.ndarray:
-        return self.lexicon.kinds[self.tokens]
+        return self.per_token(self.lexicon.kinds)
 
     @cached_property
     def form_counts(self) -> np.ndarray:
@@ -63,9 +74,30 @@ class Corpus:
         return counts
 
     @cached_property
-    def passage_of(self) -> np.ndarray:
-        """Each token's passage."""
-        return owners(self.segment_starts[self.passage_segments])
+    def passage_starts(self) -> np.ndarray:
+        """Each passage's first token, and the end of the last."""
+        return self.segment_starts[self.passage_segments]
+
+    def passage_at(self, places: np.ndarray) -> np.ndarray:
+        """The passage that holds each of these tokens."""
+        index, ends = self._passage_index, self.passage_starts[1:]
+
+        def look_up(run: slice) -> np.ndarray:
+            some = places[run]
+            passages = index.take(some >> _INDEX_BITS)
+            beyond = np.flatnonzero(ends.take(passages) <= some)
+            passages[beyond] = np.searchsorted(ends, some[beyond], side="right")
+            return passages
+
+        return by_rows(look_up, len(places), TOKENS_AT_ONCE)
+
+    @cached_property
+    def _passage_index(self) -> np.ndarray:
+        return owners(-(-self.passage_starts >> _INDEX_BITS))
+
+    def in_passages(self, flags: np.ndarray) -> np.ndarray:
+        """For each token: its passage is flagged."""
+        return np.repeat(flags, np.diff(self.passage_starts))
 
     @cached_property
     def recording_of(self) -> np.ndarray:
@@ -111,22 +143,22 @@ class Corpus:
 
     def by_passage(self, flags: np.ndarray) -> np.ndarray:
         """How many of each passage's tokens are flagged."""
-        return np.diff(np.searchsorted(np.flatnonzero(flags), self.segment_starts[self.passage_segments]))
+        return count_runs(flags, self.passage_starts)
 
     @cached_property
     def opens_sentence(self) -> np.ndarray:
         """For each token: a capital there may be due to its place alone."""
         stops = self.lexicon.kinds == Kind.BREAK
-        opens = np.roll((stops & ~self.lexicon.among({",", "，"}))[self.tokens], 1)
+        opens = np.roll(self.per_token(stops & ~self.lexicon.among({",", "，"})), 1)
         opens[self.segment_starts[self.segment_starts < len(opens)]] = True
         return opens
 
     @cached_property
     def is_name(self) -> np.ndarray:
         """For each token: it has a capital where none was needed."""
-        capital = np.array([form[0].isupper() for form in self.lexicon.forms], bool)
-        capital &= np.array([word.partition("'")[0] != "i" for word in self.lexicon.words], bool)
-        return capital[self.tokens] & ~self.opens_sentence & (not self.is_upper_case)
+        capital = self.lexicon.capitals & (not self.is_upper_case)
+        capital[capital] = [word.partition("'")[0] != "i" for word in compress(self.lexicon.words, capital)]
+        return self.per_token(capital) & ~self.opens_sentence
 
     @cached_property
     def is_upper_case(self) -> bool:

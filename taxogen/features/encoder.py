@@ -13,7 +13,7 @@ import numpy as np
 from taxogen.arrays import offsets
 from taxogen.errors import ServiceError
 from taxogen.runtime.progress import track
-from taxogen.runtime.workers import thread_count
+from taxogen.runtime.threads import thread_count
 
 log = logging.getLogger(__name__)
 

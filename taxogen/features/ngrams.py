@@ -21,7 +21,7 @@ def ngram_vectors(snippets: Snippets, passages: Passages) -> tuple[sparse.csr_ar
         chosen = (outside.weights + own * uses_own[:, None].astype(np.float32)).tocsr()
     used = np.zeros(corpus.passage_count, bool)
     used[chosen.indices] = True
-    words = (corpus.kinds != Kind.BREAK) & ~muted & used[corpus.passage_of]
+    words = (corpus.kinds != Kind.BREAK) & ~muted & corpus.in_passages(used)
     ngrams = find_phrases(corpus, words, words, range(2, 4), least=1)
     counts = (chosen.sign() @ ngrams.passages.T).tocsr()
     vectors = weigh(counts, inverse_frequency(counts))

@@ -38,7 +38,7 @@ def blend(own: sparse.csr_array, outside: OutsideSnippets) -> np.ndarray:
 
     A result counts for as much as it agrees with the archive, which keeps a term to the sense it has there.
     """
-    _, passages = learn_space(outside.corpus, outside.muted)
+    passages = learn_space(outside.corpus, outside.muted).place(outside.corpus, outside.muted)
     sense = unit_rows(widened(own, len(passages)) @ passages)
     weights = outside.weights.copy()
     for term, (first, last) in enumerate(pairwise(weights.indptr)):

@@ -84,7 +84,6 @@ def match(passages: Passages, mentions: Mentions, matcher: Matcher, workers: Wor
     matches = Matches(looping=[ids[recording] for recording in passages.noise.looping])
     if not matcher.terms:
         return matches
-    phrases = workers.meanwhile(lambda: key_phrases(passages, mentions))
     said = mentions.by_passage(corpus, len(vectors))
     recordings, foreign = corpus.story_recordings, is_foreign(passages)
     overall = _nearest_terms(context.recordings, _OWN_RECORDING, foreign, said, vectors)
@@ -106,7 +105,7 @@ def match(passages: Passages, mentions: Mentions, matcher: Matcher, workers: Wor
     headings = better_headings(passages, fits, passages.is_story & ~alone, matcher.tagger)
 
     best, scores = best_mentions(passages, mentions, vectors)
-    keys = list(compress(phrases(), passages.is_story))
+    keys = list(compress(key_phrases(passages, mentions), passages.is_story))
     places = np.array([key.place for key in keys], int)
     pointers = point_to(corpus, ids, best.places, best.lengths, [matcher.terms[term] for term in best.terms])
     pointers += point_to_sentences(corpus, ids, places)

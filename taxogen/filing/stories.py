@@ -72,7 +72,7 @@ def better_headings(
             recordings=[msgspec.structs.replace(owner, id=str(at)) for at, owner in enumerate(owners)],
             corpus=dataclasses.replace(corpus, recording_segments=corpus.story_segments),
             noise=passages.noise._replace(
-                muted=passages.noise.muted | ~weak[corpus.story_of][corpus.passage_of]
+                muted=passages.noise.muted | ~corpus.in_passages(weak[corpus.story_of])
             ),
         )
         for at, tags in tag(tagger, as_recordings).items():

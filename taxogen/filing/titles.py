@@ -44,7 +44,7 @@ def key_phrases(passages: Passages, mentions: Mentions) -> list[KeyPhrases]:
     phrases, merit, _ = nouns = noun_phrases(passages, least=2, longest=3)
     corpus, places, labels = passages.corpus, nouns.places, phrases.places.labels
     begins = corpus.segment_starts[corpus.story_segments]
-    stories = corpus.story_of[corpus.passage_of[places]]
+    stories = corpus.story_of[corpus.passage_at(places)]
     firsts = phrases.places.changes(stories)  # a phrase's first mention in a story
     counts = np.diff(np.flatnonzero(firsts), append=len(firsts))
     stories, labels, places = stories[firsts], labels[firsts], places[firsts]

@@ -109,6 +109,6 @@ def saying(texts: Sequence[str], phrases: Sequence[str], language: Language) -> 
     found = np.zeros(len(texts), bool)
     if texts and phrases:
         corpus = text_corpus(texts, language)
-        mentions = find_mentions(corpus, parse_wordings([phrases], language), corpus.tokens < 0)
-        found[corpus.passage_of[mentions.places]] = True
+        mentions = find_mentions(corpus, parse_wordings([phrases], language))
+        found[corpus.passage_at(mentions.places)] = True
     return found

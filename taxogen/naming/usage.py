@@ -122,7 +122,7 @@ def _in_number(text: str, heading: str | None, usage: _Usage, at: int) -> str:
 def _usage(spellings: list[str], corpus: Corpus) -> _Usage:
     lexicon, tokens, words = corpus.lexicon, corpus.tokens, corpus.lexicon.language.words
     wordings = parse_wordings([[text] for text in spellings], lexicon.language)
-    phrases, starts, lengths = find_mentions(corpus, wordings, tokens < 0)
+    phrases, starts, lengths = find_mentions(corpus, wordings)
     counts = np.maximum(np.bincount(phrases, minlength=len(spellings)), 1)
     earlier, before = (tokens.take(starts - step, mode="clip") for step in (2, 1))
     last, after, later = (tokens.take(starts + lengths + step, mode="clip") for step in (-1, 0, 1))

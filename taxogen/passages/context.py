@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from taxogen.arrays import unit_rows
+from taxogen.corpus.keys import Table
 from taxogen.corpus.tokenised import Corpus, one_hot
 from taxogen.language.lexicon import Kind
 from taxogen.passages.smoothing import Landmarks, smooth
@@ -118,9 +119,9 @@ def _by_shared_wording(
     A short text has too few good words to be placed by them alone. Here any word or pair counts, a number or
     a misheard one too, for as much as the places of the texts that have it agree.
     """
-    wanted = (np.diff(members.indptr) > 0)[corpus.passage_of]
-    ngrams = list_ngrams(corpus, wanted & (corpus.kinds != Kind.BREAK) & ~muted, (1, 2))
-    counts = (members.T @ count(ngrams, commonest(ngrams, 2, _FEATURES))).tocsr()
+    passages = np.flatnonzero(np.diff(members.indptr))
+    ngrams = list_ngrams(corpus, (corpus.kinds != Kind.BREAK) & ~muted, passages)
+    counts = (members[passages].T @ count(ngrams, Table(commonest(ngrams, 2, _FEATURES)))).tocsr()
     holders = np.bincount(counts.indices, minlength=counts.shape[1]).astype(np.float32)
     sums = counts.sign().T @ places
     agreement = (np.einsum("ij,ij->i", sums, sums) - holders).clip(0) / np.maximum(holders * (holders - 1), 1)

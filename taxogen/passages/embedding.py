@@ -47,15 +47,11 @@ def embed_passages(archive: Archive, recordings: list[Summary], clean: bool) -> 
     )
     noise, boilerplate = find_noise(corpus) if clean else (no_noise(corpus), None)
     noise = mute_foreign(noise, corpus, [recording.language for recording in recordings])
-    space, vectors = learn_space(corpus, noise.muted)
+    space = learn_space(corpus, noise.muted)
     corpus, is_story = split_stories(corpus, timeline, noise, space, corpus.passage_count)
-    if corpus.story_count > corpus.recording_count:  # the passages were cut anew
-        del vectors  # to make room for the new ones
-        if corpus.passage_count < FEW_PASSAGES:
-            space, vectors = learn_space(corpus, noise.muted)
-        else:
-            vectors = space.place(corpus, noise.muted)
-    context, context_model = put_in_context(corpus, noise.muted, vectors)
+    if corpus.story_count > corpus.recording_count and corpus.passage_count < FEW_PASSAGES:
+        space = learn_space(corpus, noise.muted)  # from passages that no longer span two stories
+    context, context_model = put_in_context(corpus, noise.muted, space.place(corpus, noise.muted))
     model = PassageModel(archive.language.code, boilerplate, space, corpus.passage_count, context_model)
     return Passages(recordings, shards, corpus, noise, context, model, timeline.times, is_story)
 

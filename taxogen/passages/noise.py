@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from taxogen.arrays import spans
+from taxogen.arrays import by_rows, spans
 from taxogen.corpus.keys import Groups, find, group, ngram_keys
 from taxogen.corpus.mentions import find_mentions, parse_wordings
-from taxogen.corpus.tokenised import Corpus
+from taxogen.corpus.tokenised import TOKENS_AT_ONCE, Corpus
 from taxogen.language.languages import language_for
 from taxogen.language.lexicon import Kind, Lexicon
 
@@ -62,15 +62,15 @@ def no_noise(corpus: Corpus) -> Noise:
 def find_noise(corpus: Corpus, boilerplate: Boilerplate | None = None) -> tuple[Noise, Boilerplate]:
     """Mark the noise. Without `boilerplate`, learn it; the first copy of each passage then counts."""
     words = _ContentWords(corpus)
-    repeats = group(words.shingles)
-    repeats = repeats.only(repeats.sizes > 1)
+    repeats = group(words.shingles, least=2)
     if boilerplate is None:
         shingles, copies, everywhere = _recurring(words, repeats)
         verbatim = words.dense(copies)
         boilerplate = Boilerplate(shingles, *_boilerplate_scores(words, verbatim))
     else:
         verbatim = everywhere = words.dense(np.flatnonzero(find(boilerplate.shingles, words.shingles) >= 0))
-    score = np.append(boilerplate.scores, _NEUTRAL_SCORE)[find(boilerplate.stems, corpus.lexicon.stem_keys)]
+    scores = np.append(boilerplate.scores, _NEUTRAL_SCORE).astype(np.int16)
+    score = scores[find(boilerplate.stems, corpus.lexicon.stem_keys)]
     in_boilerplate = verbatim | words.widened(words.nearby_mean(score[words.forms]) > _BOILERPLATE_SCORE)
     in_boilerplate |= _announced(words)
     loops, looping = _loops(words, repeats)
@@ -89,7 +89,7 @@ def mute_foreign(noise: Noise, corpus: Corpus, languages: Sequence[str | None]) 
         foreign = Lexicon(lexicon.forms, language_for(code))
         function_words = (foreign.kinds != Kind.CONTENT) | foreign.among(foreign.language.words["fillers"])
         spoken = np.repeat([language == code for language in languages], sizes)
-        muted = muted | (spoken & (function_words & (lexicon.kinds == Kind.CONTENT))[corpus.tokens])
+        muted = muted | (spoken & corpus.per_token(function_words & (lexicon.kinds == Kind.CONTENT)))
     return noise._replace(muted=muted)
 
 
@@ -103,12 +103,15 @@ class _ContentWords:
         self.forms = corpus.tokens[self.places]
         self.edges = np.searchsorted(self.places, corpus.segment_starts[corpus.recording_segments])
         self.recordings = np.repeat(np.arange(corpus.recording_count, dtype=np.int32), np.diff(self.edges))
-        self.gap = _REACH * self.scale  # empty slots between recordings
-        self.slots = np.arange(len(self.places)) + self.gap * self.recordings.astype(int)
         self.width = _SHINGLE * self.scale
-        self.shingles = ngram_keys(corpus.lexicon.stem_keys[self.forms], self.width)
+        stems, more = corpus.lexicon.stem_keys, self.width - 1
+        self.shingles = by_rows(
+            lambda run: ngram_keys(stems.take(self.forms[run.start : run.stop + more]), self.width),
+            max(len(self.forms) - more, 0),
+            TOKENS_AT_ONCE,
+        )
         # A shingle that runs into the next recording must match nothing.
-        broken = np.flatnonzero(self.recordings[: len(self.shingles)] != self.recordings[self.width - 1 :])
+        broken = np.flatnonzero(self.recordings[: len(self.shingles)] != self.recordings[more:])
         self.shingles[broken] = np.random.default_rng(0).integers(1 << 64, size=len(broken), dtype=np.uint64)
 
     def covered(self, shingles: np.ndarray) -> np.ndarray:
@@ -119,13 +122,20 @@ class _ContentWords:
 
     def nearby_mean(self, values: np.ndarray, reach: int = _REACH) -> np.ndarray:
         """The mean over a window around each word. Nothing beyond its recording's ends counts."""
-        if not values.any():
-            return np.zeros(len(values), np.float32)
-        slots, reach = self.slots, reach * self.scale
-        spaced = np.zeros(len(values) + self.gap * (len(self.edges) + 1) + 1, np.int32)
-        spaced[slots + reach + 1] = values
-        totals = np.cumsum(spaced, dtype=np.int32)  # differences are right even if it wraps round
-        return (totals[2 * reach + 1 :] - totals[: -2 * reach - 1]).take(slots) / (2 * reach + 1)
+        reach *= self.scale
+        window = 2 * reach + 1
+
+        def means(run: slice) -> np.ndarray:
+            wider = slice(max(run.start - reach, 0), run.stop + reach)
+            recordings = self.recordings[wider]
+            slots = np.arange(len(recordings)) + reach * (recordings - recordings[0])  # with gaps between
+            spaced = np.zeros(slots[-1] + window + 1, np.int32)
+            spaced[slots + reach + 1] = values[wider]
+            totals = np.cumsum(spaced, dtype=np.int32)
+            own = slots[run.start - wider.start : run.stop - wider.start]
+            return np.divide((totals[window:] - totals[:-window])[own], window, dtype=np.float32)
+
+        return by_rows(means, len(values), TOKENS_AT_ONCE) if values.any() else np.zeros(len(values))
 
     def widened(self, flags: np.ndarray) -> np.ndarray:
         return self.nearby_mean(flags, _REACH // 2) > 0
@@ -138,8 +148,9 @@ class _ContentWords:
 
     def to_tokens(self, flags: np.ndarray) -> np.ndarray:
         """Each token takes the flag of the content word at or before it."""
-        lengths = np.diff(self.places, prepend=0, append=len(self.corpus.tokens))
-        return np.repeat(np.concatenate([[False], flags]), lengths)
+        changes = self.places[np.flatnonzero(np.diff(flags, prepend=False))]
+        lengths = np.diff(changes, prepend=0, append=len(self.corpus.tokens))
+        return np.repeat(np.arange(len(lengths)) % 2 == 1, lengths)
 
 
 def _recurring(words: _ContentWords, repeats: Groups) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -163,7 +174,7 @@ def _repeated_stories(words: _ContentWords, repeated: np.ndarray, standing: np.n
     if not selling or not repeated.any():
         return stories
     sells = corpus.lexicon.among(selling) | corpus.lexicon.ending("web_endings")
-    pitches = np.flatnonzero(sells[corpus.tokens]).astype(np.int32)
+    pitches = corpus.places_of(sells).astype(np.int32)
     inside = np.flatnonzero(repeated)
     runs = np.cumsum(np.diff(inside + words.recordings[inside], prepend=-1) > 1)
     selling_words = np.isin(inside, np.searchsorted(words.places, pitches))
@@ -179,14 +190,14 @@ def _boilerplate_scores(words: _ContentWords, verbatim: np.ndarray) -> tuple[np.
     recordings open and close."""
     corpus = words.corpus
     stems, stem_of = np.unique(corpus.lexicon.stem_keys, return_inverse=True)
-    said = stem_of[words.forms]
-    total = np.maximum(np.bincount(said, minlength=len(stems)), 1)
+    total = np.maximum(np.bincount(stem_of, corpus.form_counts * (corpus.lexicon.kinds == Kind.CONTENT)), 1)
     scores = np.full(len(stems), _NEUTRAL_SCORE)
-    at_edge = corpus.at_edge[corpus.passage_of[words.places]]
+    at_edge = corpus.in_passages(corpus.at_edge)[words.places]
     for marked, neutral in (verbatim, _USUAL_IN_REPEATS), (at_edge, _USUAL_AT_ENDS):
-        pairs = np.unique(said[marked] * len(words.edges) + words.recordings[marked])
+        said = stem_of[words.forms[marked]]
+        pairs = np.unique(said * len(words.edges) + words.recordings[marked])
         spread = np.bincount(pairs // len(words.edges), minlength=len(stems))
-        share = np.bincount(said[marked], minlength=len(stems)) / total
+        share = np.bincount(said, minlength=len(stems)) / total
         usual = (marked.sum() + 1) / (len(marked) + 1)
         kept = (spread >= _STANDING_RECORDINGS) & (share > usual)
         scores[kept] = np.maximum(scores[kept], 100 * np.log(share[kept] / max(usual, neutral)))
@@ -198,11 +209,12 @@ def _announced(words: _ContentWords) -> np.ndarray:
     corpus, flags = words.corpus, np.zeros(len(words.places), bool)
     lexicon = corpus.lexicon
     cues = parse_wordings([sorted(lexicon.language.words["sponsor_cues"])], lexicon.language)
-    found = find_mentions(corpus, cues, np.zeros(len(corpus.tokens), bool))
+    found = find_mentions(corpus, cues)
     like_name = lexicon.capitals | lexicon.is_rare
-    for place, end in zip(found.places, found.places + found.lengths, strict=True):
+    recordings = corpus.recording_of[corpus.passage_at(found.places)]
+    for place, end, recording in zip(found.places, found.places + found.lengths, recordings, strict=True):
         first, start = np.searchsorted(words.places, np.array([place, end], words.places.dtype))
-        last = min(start + _LONGEST_READ, words.edges[corpus.recording_of[corpus.passage_of[place]] + 1])
+        last = min(start + _LONGEST_READ, words.edges[recording + 1])
         read, length = words.forms[start:last], _READ_LENGTH
         sponsors = read[:_SPONSOR_REACH][like_name[read[:_SPONSOR_REACH]]]
         if len(sponsors):
@@ -232,7 +244,7 @@ def _markers(corpus: Corpus) -> np.ndarray:
     marks = np.flatnonzero(corpus.lexicon.kinds == Kind.BREAK)
     side = np.zeros(len(forms), np.int8)
     side[marks] = [1 if forms[i][-1] in "[<(" else -1 if set(forms[i]) & set("]>)") else 0 for i in marks]
-    brackets = np.flatnonzero(side[corpus.tokens])
+    brackets = corpus.places_of(side != 0)
     sides, gaps = side[corpus.tokens[brackets]], np.diff(brackets)
     # Round brackets inside a sentence hold something that was said.
     aside = corpus.lexicon.among({"("})[corpus.tokens[brackets]] & ~corpus.opens_sentence[brackets]

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from taxogen.arrays import unit_rows
-from taxogen.corpus.keys import find
+from taxogen.arrays import by_rows, count_runs, times, unit_rows
+from taxogen.corpus.keys import Table, find
 from taxogen.corpus.tokenised import Corpus
 from taxogen.language.lexicon import Kind, Lexicon
 from taxogen.passages.tfidf import Ngrams, commonest, count, inverse_frequency, list_ngrams, weigh
@@ -21,6 +21,7 @@ _FEATURES = 50_000
 _FITTED_PASSAGES = 24_000
 _CENTRED_PASSAGES = 4000  # whose mean is taken as the centre
 _PASSES = 3  # of power iteration
+_PASSAGES_AT_ONCE = 1000  # few enough to stay in the processor's cache
 
 _TINY = 30  # passages; below this, a word that is in only one of them is still a feature
 _LEAST_HEARD = 0.1  # if a smaller share of a recording's words is unmuted, they all count
@@ -43,7 +44,16 @@ class Space(NamedTuple):
 
     def place(self, corpus: Corpus, muted: np.ndarray) -> np.ndarray:
         """A unit vector for each passage; zero for one with no feature."""
-        return self.project(count(_ngrams(corpus, muted), self.features))
+        heard, features, passages = (
+            _heard(corpus, muted),
+            Table(self.features),
+            np.arange(corpus.passage_count),
+        )
+        return by_rows(
+            lambda some: self.project(count(_ngrams(corpus, heard, passages[some]), features)),
+            len(passages),
+            _PASSAGES_AT_ONCE,
+        )
 
     def project(self, counts: sparse.csr_array) -> np.ndarray:
         vectors = unit_rows(weigh(counts, self.weights) @ self.axes)
@@ -52,33 +62,37 @@ class Space(NamedTuple):
         return unit_rows(vectors)
 
 
-def learn_space(corpus: Corpus, muted: np.ndarray) -> tuple[Space, np.ndarray]:
-    """The space, and the corpus's own passages in it."""
-    ngrams = _ngrams(corpus, muted)
-    features = commonest(ngrams, 1 if corpus.passage_count < _TINY else 2, _FEATURES)
-    counts = count(ngrams, features)
+def learn_space(corpus: Corpus, muted: np.ndarray) -> Space:
+    fitted = np.arange(0, corpus.passage_count, 1 + corpus.passage_count // _FITTED_PASSAGES)
+    ngrams = _ngrams(corpus, _heard(corpus, muted), fitted)
+    features = commonest(ngrams, 1 if len(fitted) < _TINY else 2, _FEATURES)
+    counts = count(ngrams, Table(features))
+    del ngrams  # to make room for the axes
     weights = (
         (inverse_frequency(counts) + _LEAST_IDF) ** _IDF_POWER
         * _burstiness(counts)
         * _rarity(features, corpus.lexicon)
     )
-    rows = weigh(counts[:: 1 + counts.shape[0] // _FITTED_PASSAGES], weights)
+    rows = weigh(counts, weights)
     axes = main_axes(rows)
     sample = unit_rows(rows[:: 1 + rows.shape[0] // _CENTRED_PASSAGES] @ axes)
-    space = Space(features, weights, axes, sample.sum(axis=0) / (len(sample) + 1))
-    return space, space.project(counts)
+    return Space(features, weights, axes, sample.sum(axis=0) / (len(sample) + 1))
 
 
-def _ngrams(corpus: Corpus, muted: np.ndarray) -> Ngrams:
-    """Words and pairs of words. In Chinese, pairs of any characters."""
-    unspaced = corpus.lexicon.language.unspaced
-    words = (corpus.kinds == Kind.CONTENT) | (unspaced & (corpus.kinds == Kind.STOP))
+def _heard(corpus: Corpus, muted: np.ndarray) -> np.ndarray:
+    """The tokens that features are made of: content words, and in Chinese any character."""
+    words = corpus.kinds == Kind.CONTENT
+    if corpus.lexicon.language.unspaced:
+        words |= corpus.kinds == Kind.STOP
+    heard, edges = words & ~muted, corpus.segment_starts[corpus.recording_segments]
     # A recording that only repeats others must still be filed.
-    heard = np.bincount(corpus.recording_of, corpus.by_passage(words & ~muted), corpus.recording_count)
-    said = np.bincount(corpus.recording_of, corpus.by_passage(words), corpus.recording_count)
-    if (repeats := heard < _LEAST_HEARD * said).any():
-        muted = muted & ~repeats[corpus.recording_of][corpus.passage_of]
-    return list_ngrams(corpus, words & ~muted, (1, 2), reach=0 if unspaced else 1)
+    if (repeats := count_runs(heard, edges) < _LEAST_HEARD * count_runs(words, edges)).any():
+        heard |= words & np.repeat(repeats, np.diff(edges))
+    return heard
+
+
+def _ngrams(corpus: Corpus, heard: np.ndarray, passages: np.ndarray) -> Ngrams:
+    return list_ngrams(corpus, heard, passages, reach=0 if corpus.lexicon.language.unspaced else 1)
 
 
 def _burstiness(counts: sparse.csr_array) -> np.ndarray:
@@ -106,14 +120,15 @@ def main_axes(rows: sparse.csr_array) -> np.ndarray:
         return np.zeros((rows.shape[1], 1), np.float32)
     dimensions = min(_DIMENSIONS, *rows.shape)
     basis = np.random.default_rng(0).random((rows.shape[0], dimensions), np.float32) - np.float32(0.5)
+    columns = rows.T.tocsr()
     for _ in range(_PASSES):
-        basis = rows @ (rows.T @ basis)
+        basis = times(rows, times(columns, basis))
         strengths, directions = _principal(basis)
-        basis = basis @ (directions / strengths)
-    axes = rows.T @ basis
+        basis = times(basis, directions / strengths)
+    axes = times(columns, basis)
     strengths, directions = _principal(axes)
     # Capped at the second strongest, so that the first axis cannot dominate.
-    return axes @ (directions / strengths * np.minimum(strengths, strengths[:2].min()) ** _STRENGTH_POWER)
+    return times(axes, directions / strengths * np.minimum(strengths, strengths[:2].min()) ** _STRENGTH_POWER)
 
 
 def _principal(columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -1,13 +1,12 @@
 """Passages as counts of n-grams, and the paper's tf-idf weight."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from taxogen.arrays import tally
-from taxogen.corpus.keys import find, group, ngram_keys
+from taxogen.arrays import count_runs, offsets, owners, spans, tally
+from taxogen.corpus.keys import Table, extend, group
 from taxogen.corpus.tokenised import Corpus
 
 
@@ -15,37 +14,36 @@ class Ngrams(NamedTuple):
     """Every occurrence, length by length, each length in the corpus's order."""
 
     keys: np.ndarray
-    passages: np.ndarray
-    passage_count: int
+    rows: np.ndarray  # its passage, counted among those that were listed
+    row_count: int
 
 
-def list_ngrams(corpus: Corpus, heard: np.ndarray, lengths: Sequence[int], reach: int = 0) -> Ngrams:
-    """The n-grams of the stems of the `heard` tokens. One may step over `reach` other tokens in all."""
-    places = np.flatnonzero(heard)
-    stems, passages = corpus.lexicon.stem_keys[corpus.tokens[places]], corpus.passage_of[places]
-    keys, owners = [], []
-    for length in lengths:
-        count = max(len(places) - length + 1, 0)
-        whole = passages[:count] == passages[length - 1 :]
-        whole &= places[length - 1 :] - places[:count] < length + reach
-        keys.append(ngram_keys(stems, length)[whole])
-        owners.append(passages[:count][whole])
-    return Ngrams(np.concatenate(keys), np.concatenate(owners), corpus.passage_count)
+def list_ngrams(corpus: Corpus, heard: np.ndarray, passages: np.ndarray, reach: int = 0) -> Ngrams:
+    """The stems of these passages' `heard` tokens, alone and in pairs. A pair may skip `reach` tokens."""
+    starts = corpus.passage_starts[passages]
+    lengths = corpus.passage_starts[passages + 1] - starts
+    places = spans(starts, lengths)
+    kept = np.flatnonzero(heard[places])
+    places, rows = places[kept], owners(offsets(lengths))[kept]
+    stems = corpus.lexicon.stem_keys.take(corpus.tokens[places])
+    pairs = np.flatnonzero((rows[:-1] == rows[1:]) & (np.diff(places) <= 1 + reach))
+    keys = np.concatenate([stems, extend(stems[pairs], stems[pairs + 1])])
+    return Ngrams(keys, np.concatenate([rows, rows[pairs]]), len(passages))
 
 
 def commonest(ngrams: Ngrams, least: int, most: int | None = None) -> np.ndarray:
     """The keys of the n-grams that are in at least `least` passages."""
-    groups = group(ngrams.keys)
-    groups = groups.only(groups.sizes >= least)
-    spread = groups.total(groups.changes(ngrams.passages[groups.order]))
+    groups = group(ngrams.keys, least)
+    spread = count_runs(groups.changes(ngrams.rows[groups.order]), groups.starts)
     best = np.argsort(-spread, kind="stable")[: np.count_nonzero(spread >= least)][:most]
     return ngrams.keys[groups.firsts[best]]
 
 
-def count(ngrams: Ngrams, features: np.ndarray) -> sparse.csr_array:
+def count(ngrams: Ngrams, features: Table) -> sparse.csr_array:
     """A row for each passage and a column for each feature."""
-    columns = find(features, ngrams.keys)
-    return tally(ngrams.passages[columns >= 0], columns[columns >= 0], (ngrams.passage_count, len(features)))
+    columns = features.find(ngrams.keys)
+    found = np.flatnonzero(columns >= 0)
+    return tally(ngrams.rows[found], columns[found], (ngrams.row_count, len(features)))
 
 
 def inverse_frequency(counts: sparse.csr_array) -> np.ndarray:

@@ -6,8 +6,8 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import contextmanager
 from functools import partial
 from types import ModuleType
 from typing import Any, TypeVar
@@ -15,12 +15,12 @@ from typing import Any, TypeVar
 from taxogen.errors import ConfigError, ServiceError
 from taxogen.runtime.dask import open_cluster
 from taxogen.runtime.progress import track
+from taxogen.runtime.threads import cores, on_one_core, repeatable
 
 T = TypeVar("T")
 R = TypeVar("R")
 Map = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[Any]]
 
-_MOST_THREADS = 8  # each holds large arrays of its own
 _MOST_WINDOWS_PROCESSES = 61  # ProcessPoolExecutor refuses more there
 
 
@@ -47,38 +47,10 @@ class Workers:
             results = map(task, items)
         return iter(track(results, description, len(items)))
 
-    def meanwhile(self, task: Callable[[], R]) -> Callable[[], R]:
-        """Start a task that is mostly NumPy's work in a thread. Call what is returned, once, for its result.
-
-        This suits arrays that are too large to send to a worker. Without workers, it runs at that call.
-        """
-        if not self._parallel_map:
-            return task
-        thread = ThreadPoolExecutor(1)
-        started = thread.submit(task)
-        thread.shutdown(wait=False)
-        return started.result
-
-
-def repeatable() -> AbstractContextManager[object]:
-    """Hold BLAS to one thread. Its rounding depends on how many it has, and the output must not."""
-    from threadpoolctl import threadpool_limits
-
-    return threadpool_limits(1, "blas")
-
 
 def _run_repeatably(task: Callable[[T], R], item: T) -> R:
-    with repeatable():
+    with repeatable(), on_one_core():
         return task(item)
-
-
-def cores() -> int:
-    """How many this process may use, which under a job scheduler is fewer than the machine has."""
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-
-
-def thread_count() -> int:
-    return min(cores(), _MOST_THREADS)
 
 
 @contextmanager
@@ -92,7 +64,8 @@ def open_workers(count: int | None = None, scheduler: str | None = None) -> Iter
         with open_cluster(scheduler) if scheduler else _open_processes(count) as parallel_map:
             yield Workers(parallel_map)
     else:
-        yield Workers()
+        with on_one_core():
+            yield Workers()
 
 
 @contextmanager

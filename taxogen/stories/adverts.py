@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from taxogen.arrays import owners
+from taxogen.arrays import count_runs, owners
 from taxogen.corpus.tokenised import Corpus
 
 _ADVERT_TOKENS = 60  # twenty seconds. A shorter repeat is a catchphrase, and stays in its story.
@@ -20,7 +20,7 @@ def find_adverts(corpus: Corpus, repeated: np.ndarray) -> np.ndarray:
         runs = np.cumsum(np.diff(2 * recordings + flags, prepend=0) != 0)
         return np.bincount(runs, sizes)[runs]
 
-    adverts = np.diff(np.searchsorted(np.flatnonzero(repeated), corpus.segment_starts)) > sizes / 2
+    adverts = count_runs(repeated, corpus.segment_starts) > sizes / 2
     adverts |= run_sizes(adverts) < _HOLE_TOKENS
     adverts &= run_sizes(adverts) >= _ADVERT_TOKENS
     adverts |= run_sizes(adverts) < _GAP_TOKENS

@@ -5,30 +5,43 @@ more they agree, so the best split is the one whose stretches have the greatest 
 each cut. Dynamic programming finds it.
 """
 
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from taxogen.arrays import owners, tally, unit_rows
+from taxogen.arrays import offsets, owners, spans, tally
 from taxogen.corpus.keys import find
 from taxogen.corpus.tokenised import Corpus
 from taxogen.language.lexicon import Kind
 from taxogen.passages.svd import FEW_PASSAGES, Space
 from taxogen.passages.tfidf import weigh
+from taxogen.runtime.threads import in_threads
+from taxogen.stories.stretches import stretch_lengths
 
 _BLOCKS = 350  # in a recording: some twenty for each story, so a cut lands near its place
 _BLOCK_TOKENS = 8, 80  # the least and the most that a block is meant to hold
 _WINDOW = 450  # blocks that are split at a time. This keeps time and memory linear.
 _LEAST_TOKENS = 45  # in a story: two sentences. A single one is a headline or an aside.
 _LEAST_SHARE = 0.015  # of the recording: half a minute of a bulletin, or a minute of an hour's talk
-_SAME_WORD = 3  # how much more a repeated word counts than a related one
+_BLOCKS_AT_ONCE = 3000  # of several windows, which saves calls to NumPy
 
 # The price of a cut. These were chosen together, on indexed bulletins, meetings and interviews.
 _LEAST_PRICE = 5.5
 _PRICE_OF_LENGTH = 0.0235  # for each unit of the whole's length: a long recording has longer stories
 _PRICE_OF_LIKENESS = 3.5  # parts of one subject need a sharper break
 _BEST_CUES = 0.95  # the quantile of cue strength that pays the plain price, so cues move cuts but add none
+
+
+class _Windows(NamedTuple):
+    """Runs of blocks, a row for each. Short ones are padded with empty blocks."""
+
+    counts: np.ndarray  # of their real blocks
+    edges: np.ndarray  # each block's first token, and the end of the last
+    cues: np.ndarray  # for each block, as is the next. NaN for an empty one
+    fixed: np.ndarray
 
 
 def find_boundaries(
@@ -38,19 +51,42 @@ def find_boundaries(
 
     `learnt_from` is the number of passages behind the space.
     """
-    fixed, trust = fixed.copy(), learnt_from / (learnt_from + FEW_PASSAGES)
-    blocks = _block_starts(corpus, cues, fixed)
-    rows = _block_rows(corpus, muted, space, blocks)
+    trust, blocks = learnt_from / (learnt_from + FEW_PASSAGES), _block_starts(corpus, cues, fixed)
     edges = np.append(corpus.segment_starts[blocks], len(corpus.tokens))
-    for first, last in pairwise(np.searchsorted(blocks, corpus.recording_segments).tolist()):
-        while edges[last] - edges[first] >= 2 * _LEAST_TOKENS:
-            end = min(first + _WINDOW, last)
-            lengths, window = _stretch_lengths(rows[first:end], space, trust), blocks[first:end]
-            cuts = _split(lengths, edges[first : end + 1], cues[window], fixed[window])
-            fixed[window[cuts[1:-1]]] = True
+    columns = find(space.features, corpus.lexicon.stem_keys)
+    columns[corpus.lexicon.kinds != Kind.CONTENT] = -1
+    fixed = fixed.copy()
+
+    def split(batch: np.ndarray) -> list[tuple[int, int]]:
+        """Split the first window of each run of blocks, and return what is left of the runs."""
+        firsts, lasts = batch.T
+        counts = np.minimum(lasts - firsts, _WINDOW)
+        steps = np.minimum(np.arange(counts.max() + 1), counts[:, None])
+        segments = blocks.take(firsts[:, None] + steps[:, :-1], mode="clip")
+        own_cues = np.where(steps[:, :-1] < counts[:, None], cues[segments], np.nan)
+        windows = _Windows(counts, edges[firsts[:, None] + steps], own_cues, fixed[segments])
+        rows = _block_rows(corpus, muted, columns, windows.edges, space)
+        found, left = _best_cuts(stretch_lengths(rows, len(batch), space, trust), windows), []
+        for (first, last), own, cuts in zip(batch.tolist(), segments, found, strict=True):
+            fixed[own[cuts[1:-1]]] = True
             # A window's last story may go on, so the next starts with it, unless that is little progress.
-            first = last if end == last else first + max(cuts[-2], _WINDOW // 2)
+            if first + cuts[-1] < last:
+                left.append((first + max(cuts[-2], _WINDOW // 2), last))
+        return left
+
+    runs = list(pairwise(np.searchsorted(blocks, corpus.recording_segments).tolist()))
+    while runs := [(first, last) for first, last in runs if edges[last] - edges[first] >= 2 * _LEAST_TOKENS]:
+        runs = [run for left in in_threads(split, _batches(runs)) for run in left]
     return fixed
+
+
+def _batches(runs: list[tuple[int, int]]) -> Iterator[np.ndarray]:
+    """Runs of like length go together, so that little is padding."""
+    ordered = np.array(sorted(runs, key=lambda run: run[0] - run[1]))
+    while len(ordered):
+        count = _BLOCKS_AT_ONCE // min(ordered[0, 1] - ordered[0, 0], _WINDOW)
+        yield ordered[:count]
+        ordered = ordered[count:]
 
 
 def _block_starts(corpus: Corpus, cues: np.ndarray, fixed: np.ndarray) -> np.ndarray:
@@ -63,45 +99,39 @@ def _block_starts(corpus: Corpus, cues: np.ndarray, fixed: np.ndarray) -> np.nda
     return order[np.diff(slots, prepend=-1) > 0]
 
 
-def _block_rows(corpus: Corpus, muted: np.ndarray, space: Space, blocks: np.ndarray) -> sparse.csr_array:
-    """Each block's tf-idf, as long as the square root of its number of words."""
-    columns = find(space.features, corpus.lexicon.stem_keys)
-    columns = np.where(corpus.lexicon.kinds == Kind.CONTENT, columns, -1)[corpus.tokens]
-    heard = (columns >= 0) & ~muted
-    block_of = owners(np.append(corpus.segment_starts[blocks], len(corpus.tokens)))
-    counts = tally(block_of[heard], columns[heard], (len(blocks), len(space.features)))
+def _block_rows(
+    corpus: Corpus, muted: np.ndarray, columns: np.ndarray, edges: np.ndarray, space: Space
+) -> sparse.csr_array:
+    """Each block's tf-idf, as long as the square root of its number of words.
+
+    `columns` has each form's feature, or -1.
+    """
+    places, sizes = spans(edges[:, 0], edges[:, -1] - edges[:, 0]), np.diff(edges).ravel()
+    said = columns.take(corpus.tokens[places])
+    heard = np.flatnonzero((said >= 0) & ~muted[places])
+    counts = tally(owners(offsets(sizes))[heard], said[heard], (len(sizes), len(space.features)))
     rows = weigh(counts, space.weights)
     rows.data *= np.sqrt(counts.sum(axis=1))[owners(rows.indptr)]
     return rows
 
 
-def _stretch_lengths(rows: sparse.csr_array, space: Space, trust: float) -> np.ndarray:
-    """[i, j] is the length of the sum of the vectors of the blocks from i up to j."""
-    meanings = rows @ space.axes
-    # Scaled to weigh as much as the words themselves, or less in a small archive.
-    meanings *= np.sqrt(trust * (rows.data @ rows.data) / max(np.vdot(meanings, meanings), 1e-9))
-    shared = unit_rows(space.centre[None])  # what all passages have in common
-    meanings -= meanings @ shared.T * shared
-    # With only the columns that are used, a dense product is several times faster than a sparse one.
-    used, columns = np.unique(rows.indices, return_inverse=True)
-    words = sparse.csr_array((rows.data, columns, rows.indptr), shape=(rows.shape[0], len(used)))
-    products = meanings @ meanings.T + _SAME_WORD * (words @ words.toarray(order="F").T)
-    sums = np.pad(products, (1, 0)).cumsum(0).cumsum(1)
-    squares = sums.diagonal()
-    return np.sqrt(np.maximum(squares[:, None] + squares - 2 * sums, 0))
-
-
-def _split(lengths: np.ndarray, tokens: np.ndarray, cues: np.ndarray, fixed: np.ndarray) -> list[int]:
-    """The edges of the stories, from 0 to the number of blocks. `tokens` has the blocks' own edges."""
-    price = max(_LEAST_PRICE, _PRICE_OF_LENGTH * lengths[-1, 0])
+def _best_cuts(lengths: np.ndarray, windows: _Windows) -> Iterator[list[int]]:
+    """For each window, the edges of its stories, from 0 to its number of blocks."""
+    counts, tokens, cues, fixed = windows
+    price = np.maximum(_LEAST_PRICE, _PRICE_OF_LENGTH * lengths[:, -1, :1])
     # A fixed cut is rewarded, so that the others are placed around it.
-    prices = np.where(fixed, -1, price * np.exp(np.quantile(cues, _BEST_CUES) - cues))
-    long_enough = tokens[:, None] - tokens >= max(_LEAST_TOKENS, _LEAST_SHARE * (tokens[-1] - tokens[0]))
-    edges = np.array(best_edges(lengths * long_enough, prices))
-    # A second pass keeps only those of the cuts that can pay for the likeness of what they part.
-    lengths = lengths[np.ix_(edges, edges)]
-    prices = prices[edges[:-1]] * (1 + _PRICE_OF_LIKENESS * _likeness(lengths))
-    return edges[best_edges(lengths, prices)].tolist()
+    prices = np.where(fixed, -1, price * np.exp(np.nanquantile(cues, _BEST_CUES, 1, keepdims=True) - cues))
+    least = np.ceil(np.maximum(_LEAST_TOKENS, _LEAST_SHARE * (tokens[:, -1:] - tokens[:, :1]))).astype(int)
+    gains = lengths * (tokens[:, :, None] >= (tokens + least)[:, None])
+    for own_lengths, own_prices, edges in zip(
+        lengths, prices, best_edges(gains, prices, counts), strict=True
+    ):
+        if len(edges) > 2:
+            # A second pass keeps only those of the cuts that can pay for the likeness of what they part.
+            parts = own_lengths[np.ix_(edges, edges)]
+            raised = own_prices[edges[:-1]] * (1 + _PRICE_OF_LIKENESS * _likeness(parts))
+            edges = [edges[at] for at in next(best_edges(parts[None], raised[None], [len(raised)]))]
+        yield edges
 
 
 def _likeness(lengths: np.ndarray) -> np.ndarray:
@@ -112,16 +142,15 @@ def _likeness(lengths: np.ndarray) -> np.ndarray:
     return np.append(0, adjacent.clip(0, 1)) + np.clip(overall, 0, 1)
 
 
-def best_edges(gains: np.ndarray, prices: np.ndarray) -> list[int]:
-    """The edges, from 0 to n, that maximise `gains[end, start]` less `prices[start]` over the stretches."""
-    totals = np.zeros(len(gains), np.float32)  # the best for the blocks before each edge
-    net = gains[:, :-1] - prices.astype(np.float32)
-    starts = [0]
-    for end in range(1, len(gains)):
-        options = totals[:end] + net[end, :end]
-        starts.append(start := options.argmax())
-        totals[end] = options[start]
-    edges = [len(prices)]
-    while edges[-1]:
-        edges.append(int(starts[edges[-1]]))
-    return edges[::-1]
+def best_edges(gains: np.ndarray, prices: np.ndarray, counts: Iterable[int]) -> Iterator[list[int]]:
+    """For each window w, the edges from 0 to `counts[w]` whose stretches have the greatest sum of
+    `gains[w, end, start] - prices[w, start]`."""
+    totals = np.zeros(gains.shape[:2], np.float32)  # the best for the blocks before each edge
+    net = gains[:, :, :-1] - prices.astype(np.float32)[:, None]
+    for end in range(1, gains.shape[1]):
+        np.maximum.reduce(totals[:, :end] + net[:, end, :end], axis=1, out=totals[:, end])
+    for own_totals, own_net, count in zip(totals, net, counts, strict=True):
+        edges = [int(count)]
+        while end := edges[-1]:
+            edges.append(int((own_totals[:end] + own_net[end, :end]).argmax()))
+        yield edges[::-1]

@@ -39,8 +39,8 @@ def cue_strengths(corpus: Corpus, times: np.ndarray, speakers: np.ndarray) -> np
         return opens_turn & (np.searchsorted(places, ends) > np.searchsorted(places, starts[:-1]))
 
     links = parse_wordings([sorted(lexicon.language.words["story_links"])], lexicon.language)
-    linking = np.sort(find_mentions(corpus, links, np.zeros(len(corpus.tokens), bool)).places)
-    asking = np.flatnonzero(_has_any(lexicon.forms, "?？")[corpus.tokens])
+    linking = np.sort(find_mentions(corpus, links).places)
+    asking = corpus.places_of(_has_any(lexicon.forms, "?？"))
     return (
         ~first
         * (

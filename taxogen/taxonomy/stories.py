@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, pairwise
 
-import numpy as np
 from msgspec.structs import replace
 
 from taxogen.config.edits import TermEdits
@@ -98,8 +97,8 @@ def _changed_phrases(texts: Iterable[str], changes: Mapping[str, str], language:
     phrases = sorted(set(texts))
     corpus, values = text_corpus(phrases, language), list(changes.values())
     wordings = parse_wordings([[text] for text in changes], language)
-    found = find_mentions(corpus, wordings, np.zeros(len(corpus.tokens), bool))
-    pairs = sorted(zip(found.terms.tolist(), corpus.passage_of[found.places].tolist(), strict=True))
+    found = find_mentions(corpus, wordings)
+    pairs = sorted(zip(found.terms.tolist(), corpus.passage_at(found.places).tolist(), strict=True))
     return {phrases[phrase]: values[change] for change, phrase in pairs}
 
 

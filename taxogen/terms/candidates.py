@@ -31,16 +31,14 @@ def candidates(corpus: Corpus, noise: Noise, least: int, longest: int = LONGEST)
     lexicon, tokens = corpus.lexicon, corpus.tokens
     words = content_words(corpus) & ~noise.muted
     if (wordless := undivided(corpus)).any():
-        words &= ~wordless[tokens]
-    edges, inner = (
-        words.copy(),
-        (lexicon.among(lexicon.language.words["joining"]) | lexicon.hyphenated)[tokens],
-    )
+        words &= corpus.per_token(~wordless)
+    edges = words.copy()
+    inner = corpus.per_token(lexicon.among(lexicon.language.words["joining"]) | lexicon.hyphenated)
 
     # "COVID-19", "Apollo 11" and "coal mine" end with a token that is no term by itself.
     closing = lexicon.among(lexicon.language.words["also_nouns"]) | lexicon.digits
-    places = np.flatnonzero((closing | (lexicon.hyphenated & (lexicon.kinds == Kind.NUMBER)))[tokens[1:]]) + 1
-    edges[places[words[places - 1] & ~noise.muted[places]]] = True
+    places = corpus.places_of(closing | (lexicon.hyphenated & (lexicon.kinds == Kind.NUMBER)))
+    edges[places[(places > 0) & words[places - 1] & ~noise.muted[places]]] = True
     slashes = _slashes_in_names(corpus)
     slashes = slashes[~noise.muted[slashes]]
     edges[slashes - 1] = edges[slashes + 1] = inner[slashes] = True
@@ -53,7 +51,7 @@ def candidates(corpus: Corpus, noise: Noise, least: int, longest: int = LONGEST)
         inner[1:] &= ~carries[tokens[:-1]]
 
     phrases = find_phrases(corpus, edges, inner, range(1, longest + 1), least)
-    opens = phrases.share(words.take(phrases.places.order)) > _MOST
+    opens = phrases.share(words.take(phrases.examples.order)) > _MOST
     return phrases.only(opens | ((phrases.lengths > 2) & lexicon.among({"/"})[phrases.word(1)]))
 
 
@@ -72,7 +70,8 @@ def undivided(corpus: Corpus) -> np.ndarray:
 def _slashes_in_names(corpus: Corpus) -> np.ndarray:
     """The places of those in "TCP/IP" and "9/11", but not in "and/or", "3/4" or "9/11/2001"."""
     forms, tokens = corpus.lexicon.forms, corpus.tokens
-    places = np.flatnonzero(corpus.lexicon.among({"/"})[tokens[1:-1]]) + 1
+    places = corpus.places_of(corpus.lexicon.among({"/"}))
+    places = places[(places > 0) & (places < len(tokens) - 1)]
     places = np.setdiff1d(places, np.concatenate([places - 2, places + 2]))
 
     def is_name(left: str, right: str) -> bool:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from taxogen.arrays import count_runs
 from taxogen.corpus.mentions import find_mentions, parse_wordings
 from taxogen.corpus.phrases import LONGEST, Phrases
 from taxogen.language.lexicon import Kind
@@ -55,7 +56,7 @@ def _run_together(phrases: Phrases) -> np.ndarray:
     if splits:
         forms = np.array(list(splits.values()))
         wordings = parse_wordings([[text] for text in splits], lexicon.language)
-        apart = find_mentions(corpus, wordings, np.zeros(len(corpus.tokens), bool)).terms
+        apart = find_mentions(corpus, wordings).terms
         flags[forms[np.bincount(apart, minlength=len(forms)) > corpus.form_counts[forms]]] = True
     return flags
 
@@ -71,10 +72,8 @@ def _advertised(phrases: Phrases, noise: Noise) -> np.ndarray:
 
 def _only_at_ends(phrases: Phrases) -> np.ndarray:
     """Phrases that many long recordings open or close with, and seldom say in between."""
-    corpus = phrases.corpus
-    passages = corpus.passage_of[phrases.places.order]
-    firsts = phrases.places.changes(passages)  # a passage counts once
-    at_ends = phrases.count(firsts & corpus.at_edge[passages]) > _AT_ENDS * phrases.count(firsts)
+    corpus, said = phrases.corpus, phrases.passages
+    at_ends = count_runs(corpus.at_edge[said.indices], said.indptr) > _AT_ENDS * np.diff(said.indptr)
     recordings = np.diff(phrases.only(at_ends).recordings.indptr)
     at_ends[at_ends] = recordings >= max(_FORMULA_RECORDINGS, _FORMULA_SHARE * corpus.is_long.sum())
     return at_ends

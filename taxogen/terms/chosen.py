@@ -126,4 +126,4 @@ def _said(texts: Sequence[str], corpus: Corpus) -> set[str]:
     if not texts:
         return set()
     wordings = parse_wordings([[text] for text in texts], corpus.lexicon.language)
-    return {texts[term] for term in set(find_mentions(corpus, wordings, corpus.tokens < 0).terms.tolist())}
+    return {texts[term] for term in set(find_mentions(corpus, wordings).terms.tolist())}

@@ -45,7 +45,7 @@ def is_person(phrases: Phrases) -> tuple[np.ndarray, np.ndarray]:
 
     names = phrases.only(person & (phrases.lengths == 1))
     in_full = (lexicon.capitals & (lexicon.kinds == Kind.CONTENT))[names.after]
-    labels = names.places.labels[in_full]
+    labels = names.examples.labels[in_full]
     _, distinct = np.unique(
         extend(lexicon.lemma_keys[names.after[in_full]], labels.astype(np.uint64)), return_index=True
     )
@@ -57,21 +57,21 @@ def is_person(phrases: Phrases) -> tuple[np.ndarray, np.ndarray]:
 
 def _greeted(names: Phrases) -> np.ndarray:
     """ "Thanks, Ann" and "Ann, welcome"."""
-    corpus, lexicon, places = names.corpus, names.corpus.lexicon, names.places.order
+    corpus, lexicon, places = names.corpus, names.corpus.lexicon, names.examples.order
     mark, greeting = lexicon.among({",", "."}), lexicon.among(lexicon.language.words["greeting"])
     earlier, later = (corpus.tokens.take(at, mode="clip") for at in (places - 2, names.ends + 1))
     greeted = greeting[names.before] | (mark[names.before] & greeting[earlier])
     greeted |= lexicon.among({","})[names.after] & greeting[later] & corpus.opens_sentence[places]
-    return (names.share(greeted) > _GREETED) & (names.places.total(greeted) > 1)
+    return (names.share(greeted) > _GREETED) & (names.count(greeted) > 1)
 
 
 def _speaking(names: Phrases, speakers: Sequence[Iterable[str]]) -> np.ndarray:
     """The share of each name's uses that are in recordings where its first word labels a speaker."""
-    corpus, lexicon, places = names.corpus, names.corpus.lexicon, names.places.order
+    corpus, lexicon, places = names.corpus, names.corpus.lexicon, names.examples.order
     labels = [(word, at) for at, labelled in enumerate(speakers) for word in " ".join(labelled).split()]
     keys = Lexicon([word for word, _ in labels], lexicon.language).lemma_keys
     present = extend(keys, np.array([at for _, at in labels], np.uint64))
-    recordings = corpus.recording_of[corpus.passage_of[places]].astype(np.uint64)
+    recordings = corpus.recording_of[corpus.passage_at(places)].astype(np.uint64)
     return names.share(find(present, extend(lexicon.lemma_keys[corpus.tokens[places]], recordings)) >= 0)
 
 
@@ -83,7 +83,7 @@ def _reporters(phrases: Phrases) -> np.ndarray:
     starts, roles = _introductions(corpus, like_name)
 
     # Each pair of words that is often introduced, wherever it is said
-    is_name = like_name[corpus.tokens]
+    is_name = corpus.per_token(like_name)
     pairs = np.flatnonzero(is_name[:-1] & is_name[1:])
     keys = extend(*(lexicon.lemma_keys[corpus.tokens[pairs + at]] for at in (0, 1)))
     _, name_of, uses = np.unique(keys, return_inverse=True, return_counts=True)
@@ -100,7 +100,7 @@ def _reporters(phrases: Phrases) -> np.ndarray:
     pairs = pairs[staff[name_of]]
     marked = np.zeros(len(corpus.tokens), bool)
     marked[pairs] = marked[pairs + 1] = True
-    overlap = phrases.share(marked.take(phrases.places.order) | marked[phrases.ends - 1])
+    overlap = phrases.share(marked.take(phrases.examples.order) | marked[phrases.ends - 1])
     return (overlap >= _INSIDE_NAME) | phrases.having(roles)
 
 
@@ -135,10 +135,10 @@ def _introductions(corpus: Corpus, like_name: np.ndarray) -> tuple[np.ndarray, n
     def name_at(places: np.ndarray) -> np.ndarray:
         return (places >= 0) & has(like_name, places) & has(like_name, places + 1)
 
-    cues = np.flatnonzero(lexicon.among(words["roles"] | words["reporting"])[tokens])
+    cues = corpus.places_of(lexicon.among(words["roles"] | words["reporting"]))
     verbs, roles = (cues[has(lexicon.among(words[name]), cues)] for name in ("reporting", "roles"))
     openings = parse_wordings([sorted(words["before_own_name"])], lexicon.language)
-    plain = find_mentions(corpus, openings, np.zeros(len(tokens), bool))
+    plain = find_mentions(corpus, openings)
     verbs = verbs[
         has(_habitual(corpus, tokens[verbs[name_at(verbs - 2)]], np.arange(len(lexicon.forms))), verbs)
     ]

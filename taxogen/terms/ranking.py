@@ -3,10 +3,9 @@
 import numpy as np
 from scipy import sparse
 
+from taxogen.arrays import by_rows
 from taxogen.corpus.phrases import LONGEST, Phrases
 from taxogen.terms.people import is_person
-
-_ROWS_AT_ONCE = 20_000
 
 # These were chosen by recording F-measure on the benchmark archives, and by reading their term lists.
 _IDIOM_SHARE, _IDIOM_MOST = 0.7, 0.12  # a figure of speech has this share of the median coherence, up to this
@@ -85,12 +84,11 @@ def spread_evenly(scores: np.ndarray, phrases: Phrases) -> np.ndarray:
 def _coherence(said: sparse.csr_array, passages: np.ndarray) -> np.ndarray:
     """For each row of `said`, the mean similarity of the passages that it is said in."""
     present = said.sign()
-    squares = [
-        np.einsum("ij,ij->i", sums := present[start : start + _ROWS_AT_ONCE] @ passages, sums)
-        for start in range(0, said.shape[0] + 1, _ROWS_AT_ONCE)
-    ]
+    squares = by_rows(
+        lambda rows: np.einsum("ij,ij->i", sums := present[rows] @ passages, sums), said.shape[0]
+    )
     counts = np.diff(said.indptr).astype(float)
-    return np.maximum(np.concatenate(squares) - counts, 0) / np.maximum(counts * (counts - 1), 1)
+    return np.maximum(squares - counts, 0) / np.maximum(counts * (counts - 1), 1)
 
 
 def _keyness(phrases: Phrases) -> np.ndarray:

@@ -104,7 +104,7 @@ def find_misheard(
     lengths = range(2, 7) if language.unspaced else range(1, 4)
     spans = find_phrases(corpus, words, words, lengths, least=1 + len(corpus.tokens) // 1_000_000)
     spans = spans.only(
-        spans.share(corpus.kinds[spans.places.order] == Kind.CONTENT)
+        spans.share(corpus.kinds[spans.examples.order] == Kind.CONTENT)
         + spans.share(corpus.kinds[spans.ends - 1] == Kind.CONTENT)
         > 0
     )

@@ -10,7 +10,7 @@ from scipy import sparse
 from taxogen.arrays import Rows, dense, nearest, unit_rows
 from taxogen.clustering.hac import linkage
 from taxogen.config.settings import UtteranceSettings
-from taxogen.runtime.workers import thread_count
+from taxogen.runtime.threads import thread_count
 from taxogen.utterances import cuts
 from taxogen.utterances.cuts import OTHER
 

@@ -11,7 +11,7 @@ from taxogen.errors import InputError
 from taxogen.evaluation.purity import k_scorer
 from taxogen.evaluation.verdict import Scorer, verdict
 from taxogen.runtime.progress import counted
-from taxogen.runtime.workers import repeatable
+from taxogen.runtime.threads import repeatable
 from taxogen.taxonomy.model import OTHER_ID, Taxonomy
 from taxogen.utterances import change, saved
 from taxogen.utterances.arranging import fill

@@ -15,7 +15,7 @@ from taxogen.clustering import hac
 from taxogen.clustering.engine import bands, blocks, sieve, strip_clusters
 from taxogen.clustering.hac import METHODS, linkage
 from taxogen.errors import InputError
-from taxogen.runtime import workers
+from taxogen.runtime import threads
 
 ROUTES = ["matrix dense", "matrix sparse", "strips dense", "strips sparse", "index sparse", "crowded sparse"]
 each_method = pytest.mark.parametrize("method", METHODS)
@@ -124,7 +124,7 @@ def test_the_thread_count_changes_nothing(routed, method, monkeypatch):
     monkeypatch.setattr(bands, "_ROWS_PER_THREAD", 10)
     trees = []
     for count in (1, 2, 5):
-        monkeypatch.setattr(workers, "cores", lambda count=count: count)
+        monkeypatch.setattr(threads, "cores", lambda count=count: count)
         trees.append(routed(rows, method).tobytes())
     assert len(set(trees)) == 1
 
@@ -235,7 +235,7 @@ def test_bad_input_is_named(rows, options, message):
 @each_method
 @pytest.mark.parametrize("layout", ["sparse", "dense"])
 def test_large_inputs_need_no_square_matrix(method, layout, monkeypatch):
-    monkeypatch.setattr(workers, "cores", lambda: 2)
+    monkeypatch.setattr(threads, "cores", lambda: 2)
     n, random = 10_000, np.random.default_rng(7)
     rows = sparse.random_array((n, 2000), density=0.002, rng=random)
     if layout == "dense":

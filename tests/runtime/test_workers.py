@@ -25,7 +25,7 @@ from taxogen.cli import main
 from taxogen.corpus import archive, sample
 from taxogen.errors import ConfigError, InputError, ServiceError
 from taxogen.runtime import dask as dask_cluster
-from taxogen.runtime import workers
+from taxogen.runtime import threads, workers
 from taxogen.runtime.workers import open_workers
 
 SAMPLE = Path(__file__).parents[2] / "fixtures" / "asr"
@@ -80,11 +80,21 @@ def test_an_archive_of_one_batch_starts_no_process_later():
 
 
 @pytest.mark.parametrize("count", [1, 2])
-def test_a_task_runs_meanwhile_unless_there_is_one_worker(count):
-    with open_workers(count) as pool:
-        assert (pool.meanwhile(threading.get_ident)() == threading.get_ident()) == (count == 1)
+def test_threads_are_used_unless_there_is_one_worker(count, monkeypatch):
+    monkeypatch.setattr(threads, "cores", lambda: 2)
+    with open_workers(count):
+        used = threads.in_threads(lambda _: threading.get_ident(), range(4))
+        assert (threading.get_ident() in used) == (count == 1)
         with pytest.raises(ZeroDivisionError):
-            pool.meanwhile(lambda: 1 / 0)()
+            threads.in_threads(lambda number: 1 / number, range(4))
+    assert threads.thread_count() == 2
+
+
+def test_a_task_that_runs_beside_others_keeps_to_one_core(monkeypatch):
+    monkeypatch.setattr(threads, "cores", lambda: 2)
+    assert threads.in_threads(call, [threads.thread_count] * 2) == [1, 1]
+    with open_workers(2) as pool:
+        assert list(pool.map(call, [threads.thread_count] * 2, "Testing")) == [1, 1]
 
 
 def test_a_killed_process_is_an_error():

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy import sparse
 
 import taxogen
 from taxogen.arrays import offsets
@@ -13,9 +14,11 @@ from taxogen.corpus import archive, sample
 from taxogen.corpus.tokenised import make_corpus
 from taxogen.language.languages import language_for
 from taxogen.language.tokens import tokenise
+from taxogen.passages.svd import Space
 from taxogen.stories import boundaries
 from taxogen.stories.adverts import find_headlines
 from taxogen.stories.cues import cue_strengths
+from taxogen.stories.stretches import stretch_lengths
 
 SAMPLE = Path(__file__).parents[2] / "fixtures"
 DESKS = dict(line.split("\t") for line in (SAMPLE / "labels.tsv").read_text().splitlines())
@@ -74,11 +77,24 @@ def boundary_f(taxonomy, joins):
 @pytest.mark.parametrize("seed", range(20))
 def test_the_best_split_is_that_of_an_exhaustive_search(seed):
     random = np.random.default_rng(seed)
-    count = 1 + seed % 8
-    gains, prices = random.random((count + 1, count + 1), np.float32), random.random(count) - 0.2
-    splits = [[0, *cuts, count] for size in range(count) for cuts in combinations(range(1, count), size)]
-    best = max(splits, key=lambda edges: sum(gains[b, a] - prices[a] for a, b in pairwise(edges)))
-    assert boundaries.best_edges(gains, prices) == best
+    counts = [8, 1 + seed % 8]
+    gains, prices = random.random((2, 9, 9), np.float32), random.random((2, 8)) - 0.2
+    for window, edges in enumerate(boundaries.best_edges(gains, prices, counts)):
+        count, net = counts[window], gains[window, :, :-1] - prices[window]
+        splits = [[0, *cuts, count] for size in range(count) for cuts in combinations(range(1, count), size)]
+        assert edges == max(splits, key=lambda split: sum(net[b, a] for a, b in pairwise(split)))
+
+
+def test_stretch_lengths_are_those_of_the_summed_vectors():
+    random = np.random.default_rng(0)
+    words = (random.random((3, 6, 9)) * (random.random((3, 6, 9)) < 0.4)).astype(np.float32)
+    axes, centre = random.normal(size=(9, 4)).astype(np.float32), np.float32([0, 2, 0, 0])
+    lengths = stretch_lengths(sparse.csr_array(words.reshape(18, 9)), 3, Space(None, None, axes, centre), 0.5)
+    for own, found in zip(words, lengths, strict=True):
+        meanings = own @ axes * 0.5**0.5 * np.linalg.norm(own) / np.linalg.norm(own @ axes)
+        vectors = np.hstack([meanings[:, [0, 2, 3]], 3**0.5 * own])
+        for first, last in combinations(range(7), 2):
+            assert found[first, last] == pytest.approx(np.linalg.norm(vectors[first:last].sum(0)), abs=0.01)
 
 
 @pytest.mark.parametrize("respell", [str, lambda text: re.sub(r"[^\w ']", "", text.lower())])

@@ -148,7 +148,7 @@ def test_a_sponsor_read_lasts_while_the_sponsor_is_named(terms_of):
 def test_a_word_that_only_looks_plural_is_not_its_singular_but_keeps_its_stored_hash():
     corpus = text_corpus(["The new aid came.", "The news on AIDS came."], ENGLISH)
     found = find_mentions(corpus, parse_wordings([["news"], ["AIDS"]], ENGLISH), corpus.tokens < 0)
-    assert corpus.passage_of[found.places].tolist() == [1, 1]
+    assert corpus.passage_at(found.places).tolist() == [1, 1]
     assert term_hashes(["news"], ENGLISH) == term_hashes(["new"], ENGLISH)
 
 

@@ -27,7 +27,7 @@ from taxogen.clustering.engine.search import (
     pairs_by_sums,
 )
 from taxogen.clustering.engine.vectors import Vectors, first_equal_rows, renumbered, repacked
-from taxogen.runtime.workers import thread_count
+from taxogen.runtime.threads import thread_count
 
 # Any floors give an exact tree. These are spaced so that a band of typical utterances has few pairs a row.
 _FLOORS = {

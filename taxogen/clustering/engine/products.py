@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from taxogen.arrays import Rows
-from taxogen.runtime.workers import repeatable, thread_count
+from taxogen.runtime.threads import repeatable, thread_count
 
 ParallelMap = Callable[[Callable[[Any], Any], Iterable[Any]], list[Any]]  # a parallel `map`
 
