@@ -181,12 +181,11 @@ def _holders(outer: np.ndarray, inner: np.ndarray) -> np.ndarray:
 
 def load_corpus(shards: Sequence[Shard], chosen: Collection[str], language: Language) -> Corpus:
     """The chosen recordings, in the shards' order."""
-    parts, counts = [], []
-    for shard in shards:
-        kept = np.array([id in chosen for id in shard.ids], bool)
-        if kept.any():
-            parts.append(_only(shard.tokens(), np.repeat(kept, shard.segment_counts)))
-            counts += [summary.segments for summary in shard.summaries if summary.id in chosen]
+    parts = (
+        _only(shard.tokens(), np.repeat([id in chosen for id in shard.ids], shard.segment_counts))
+        for shard in shards
+    )
+    counts = [summary.segments for shard in shards for summary in shard.summaries if summary.id in chosen]
     return make_corpus(join_tokens(parts), offsets(counts), language)
 
 

@@ -19,6 +19,7 @@ from taxogen.passages.embedding import PassageModel, Passages
 from taxogen.runtime.workers import Workers
 from taxogen.subjects.tagging import Tagger, Tags
 from taxogen.terms.extraction import is_foreign
+from taxogen.terms.nouns import NounPhrases
 
 _CANDIDATE_TERMS = 10  # a text's nearest, among which it prefers those that it says
 # These were chosen by F-measure on the benchmark archives, and by reading filed news stories.
@@ -77,7 +78,9 @@ class Matches(msgspec.Struct):
             self.moments[term] = sorted(both, key=lambda pair: -pair[0])[:MOMENTS]
 
 
-def match(passages: Passages, mentions: Mentions, matcher: Matcher, workers: Workers) -> Matches:
+def match(
+    passages: Passages, nouns: NounPhrases, mentions: Mentions, matcher: Matcher, workers: Workers
+) -> Matches:
     """`mentions` are those of the matcher's terms in these passages."""
     corpus, context, vectors = passages.corpus, passages.context, matcher.vectors
     ids = [recording.id for recording in passages.recordings]
@@ -105,7 +108,7 @@ def match(passages: Passages, mentions: Mentions, matcher: Matcher, workers: Wor
     headings = better_headings(passages, fits, passages.is_story & ~alone, matcher.tagger)
 
     best, scores = best_mentions(passages, mentions, vectors)
-    keys = list(compress(key_phrases(passages, mentions), passages.is_story))
+    keys = list(compress(key_phrases(passages, nouns, mentions), passages.is_story))
     places = np.array([key.place for key in keys], int)
     pointers = point_to(corpus, ids, best.places, best.lengths, [matcher.terms[term] for term in best.terms])
     pointers += point_to_sentences(corpus, ids, places)

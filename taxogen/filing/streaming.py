@@ -17,6 +17,7 @@ from taxogen.runtime import cache
 from taxogen.runtime.workers import Workers
 from taxogen.stories.splitting import Parts, index_parts
 from taxogen.subjects.tagging import tag
+from taxogen.terms.nouns import noun_phrases
 
 _SHARDS_AT_ONCE = 8  # about 20 MB of transcripts
 
@@ -60,6 +61,6 @@ def _match_in_worker(matcher_path: Path, batch: Batch) -> bytes:
 def _match(matcher: Matcher, batch: Batch) -> Matches:
     passages = embed_with(matcher.model, *batch)
     mentions = find_mentions(passages.corpus, matcher.wordings, passages.noise.muted)
-    matches = match(passages, mentions, matcher, Workers())
+    matches = match(passages, noun_phrases(passages), mentions, matcher, Workers())
     matches.tags = tag(matcher.tagger, passages) if matcher.tagger else {}
     return matches

@@ -10,7 +10,7 @@ from taxogen.corpus.mentions import Mentions
 from taxogen.language.languages import Language
 from taxogen.language.scripts import IS_UNSPACED
 from taxogen.passages.embedding import Passages
-from taxogen.terms.extraction import noun_phrases
+from taxogen.terms.nouns import NounPhrases
 from taxogen.terms.people import is_person
 from taxogen.terms.ranking import specificity
 
@@ -20,7 +20,7 @@ _FIRST_MENTION, _FIRST_OF_TERM = 0.1, 0.7
 _LEAD_TOKENS, _LEAD_BONUS = 80, 0.7  # a story's first sentences announce its subject
 _RARITY_POWER = 0.65  # of its inverse story frequency. Plain tf-idf prefers odd words to the subject.
 _MERIT_POWER = 0.7  # of how surely it is a noun phrase
-_LENGTH_POWER = 1.1  # of its number of words
+_LENGTH_POWER, _FULL_LENGTH = 1.1, 3  # of its number of words, up to this many
 _FIRST_NAME = 0.3  # "Julia" tells a reader nothing
 _SPECIFICITY_POWER = 0.3  # everyday words such as "number" say little
 
@@ -39,10 +39,10 @@ class KeyPhrases(NamedTuple):
     place: int  # the token at which the best is first said, or else the story's first
 
 
-def key_phrases(passages: Passages, mentions: Mentions) -> list[KeyPhrases]:
+def key_phrases(passages: Passages, nouns: NounPhrases, mentions: Mentions) -> list[KeyPhrases]:
     """For each of the corpus's stories. `mentions` are those of the archive's key terms."""
-    phrases, merit, _ = nouns = noun_phrases(passages, least=2, longest=3)
-    corpus, places, labels = passages.corpus, nouns.places, phrases.places.labels
+    corpus, phrases, merit = passages.corpus, nouns.phrases, nouns.merit
+    places, labels = nouns.in_corpus(phrases.places.order), phrases.places.labels
     begins = corpus.segment_starts[corpus.story_segments]
     stories = corpus.story_of[corpus.passage_at(places)]
     firsts = phrases.places.changes(stories)  # a phrase's first mention in a story
@@ -50,7 +50,11 @@ def key_phrases(passages: Passages, mentions: Mentions) -> list[KeyPhrases]:
     stories, labels, places = stories[firsts], labels[firsts], places[firsts]
 
     rarity = np.log((corpus.story_count + 1) / (np.bincount(labels, minlength=len(phrases)) + 0.5))
-    worth = rarity**_RARITY_POWER * merit**_MERIT_POWER * phrases.lengths**_LENGTH_POWER
+    worth = (
+        rarity**_RARITY_POWER
+        * merit**_MERIT_POWER
+        * np.minimum(phrases.lengths, _FULL_LENGTH) ** _LENGTH_POWER
+    )
     worth *= specificity(phrases) ** _SPECIFICITY_POWER
     person, first_name = is_person(phrases)
     worth[first_name] *= _FIRST_NAME

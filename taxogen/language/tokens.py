@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain, count
 from typing import NamedTuple
 
@@ -58,13 +58,13 @@ def tokenise(texts: Sequence[str]) -> Tokens:
     return Tokens(list(form_number), ids, np.cumsum(lengths)[chunk_ids == 0][: len(texts) + 1])
 
 
-def join_tokens(parts: Sequence[Tokens]) -> Tokens:
+def join_tokens(parts: Iterable[Tokens]) -> Tokens:
     """The parts' texts, one after another, under one numbering."""
-    number = numbering()
-    ids = [np.fromiter(map(number.__getitem__, part.forms), np.int32)[part.ids] for part in parts]
-    lengths = [np.diff(part.starts) for part in parts]
-    nothing = np.zeros(0, np.int32)
-    return Tokens(list(number), np.concatenate([nothing, *ids]), offsets(np.concatenate([nothing, *lengths])))
+    number, ids, lengths = numbering(), [np.zeros(0, np.int32)], [np.zeros(0, np.int32)]
+    for part in parts:
+        ids.append(np.fromiter(map(number.__getitem__, part.forms), np.int32).take(part.ids))
+        lengths.append(np.diff(part.starts))
+    return Tokens(list(number), np.concatenate(ids), offsets(np.concatenate(lengths)))
 
 
 def spell(forms: Sequence[str]) -> str:

@@ -77,7 +77,7 @@ def gather_term_data(
     matcher = Matcher(
         terms.names, terms.wordings, vectors.for_filing, passages.model, subjects.tagger if subjects else None
     )
-    matches = match(passages, terms.mentions, matcher, workers)
+    matches = match(passages, terms.nouns, terms.mentions, matcher, workers)
     matches.tags = tags
     phrases = heading_phrases(terms, snippets, passages.corpus)
     notes = terms.earlier_terms, terms.left_out, terms.unused_edits

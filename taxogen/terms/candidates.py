@@ -26,7 +26,7 @@ _BY_CHANCE = 0.3  # the merit that is then left
 _MOST = 0.5
 
 
-def candidates(corpus: Corpus, noise: Noise, least: int, longest: int = LONGEST) -> Phrases:
+def candidates(corpus: Corpus, noise: Noise, least: int) -> Phrases:
     """The phrases that are said at least `least` times, and start and end as a term can."""
     lexicon, tokens = corpus.lexicon, corpus.tokens
     words = content_words(corpus) & ~noise.muted
@@ -50,7 +50,7 @@ def candidates(corpus: Corpus, noise: Noise, least: int, longest: int = LONGEST)
         )
         inner[1:] &= ~carries[tokens[:-1]]
 
-    phrases = find_phrases(corpus, edges, inner, range(1, longest + 1), least)
+    phrases = find_phrases(corpus, edges, inner, range(1, LONGEST + 1), least)
     opens = phrases.share(words.take(phrases.examples.order)) > _MOST
     return phrases.only(opens | ((phrases.lengths > 2) & lexicon.among({"/"})[phrases.word(1)]))
 
@@ -82,20 +82,24 @@ def _slashes_in_names(corpus: Corpus) -> np.ndarray:
     return places[np.array([is_name(forms[tokens[at - 1]], forms[tokens[at + 1]]) for at in places], bool)]
 
 
-def well_formed(phrases: Phrases, noise: Noise, speakers: Sequence[Iterable[str]]) -> np.ndarray:
+def well_formed(
+    phrases: Phrases, frequent: np.ndarray, noise: Noise, speakers: Sequence[Iterable[str]]
+) -> np.ndarray:
     """From 0 to 1: how surely each is a whole noun phrase, and neither chatter nor a presenter's name."""
     padded = is_padded(phrases) | _counts_something(phrases)
     topical = ~padded & ~is_chatter(phrases, noise) & ~on_air(phrases, speakers)
-    return topical * ~_is_fragment(phrases, ~padded) * _bond(phrases) * noun_score(phrases)
+    return topical * ~_is_fragment(phrases, ~padded, frequent) * _bond(phrases) * noun_score(phrases)
 
 
-def _is_fragment(phrases: Phrases, wholes: np.ndarray) -> np.ndarray:
+def _is_fragment(phrases: Phrases, wholes: np.ndarray, frequent: np.ndarray) -> np.ndarray:
     """ "Genghis" is nearly always inside "Genghis Khan", and "learn" in "scikit-learn"."""
     lexicon, sizes = phrases.corpus.lexicon, phrases.places.sizes
     inside = np.zeros(len(phrases))
     for dropped in range(1, LONGEST):
         for part in phrases.part(dropped, 0), phrases.part(0, dropped):
-            np.maximum.at(inside, part[(part >= 0) & wholes], sizes[(part >= 0) & wholes])
+            # What is frequent enough to be a key term gives way only to another such phrase.
+            holds = (part >= 0) & wholes & (frequent | ~frequent[part])
+            np.maximum.at(inside, part[holds], sizes[holds])
     torn = phrases.followed_by(lexicon.hyphenated) + phrases.starting_with(lexicon.hyphenated)
     # "River" and "Street" end many names, and are ordinary words otherwise.
     generic = phrases.starts_as_name & (phrases.lengths == 1)

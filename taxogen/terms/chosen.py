@@ -15,6 +15,7 @@ from taxogen.errors import InputError
 from taxogen.passages.embedding import Passages
 from taxogen.terms.edits import Term, edit_terms, matching
 from taxogen.terms.extraction import Candidates, extract
+from taxogen.terms.nouns import NounPhrases, noun_phrases
 from taxogen.terms.sounds import find_misheard
 
 
@@ -24,6 +25,7 @@ class Terms(NamedTuple):
     mentions: Mentions
     said: sparse.csr_array  # how often each term is said in each passage
     candidates: Candidates
+    nouns: NounPhrases
     from_list: bool  # the owner gave them
     earlier_terms: list[str]  # hashes of the earlier site's terms that the archive still says
     left_out: list[str]  # terms that were asked for, about which nothing is known
@@ -55,7 +57,8 @@ def choose_terms(
     which are kept although they may now rank lower.
     """
     corpus, language = passages.corpus, passages.language
-    terms, candidates = extract(passages, settings, earlier_terms)
+    nouns = noun_phrases(passages)
+    terms, candidates = extract(passages, nouns, settings, earlier_terms)
     terms = edit_terms(terms, settings, language)
     still_said = {*candidates.hashes, *term_hashes([text for term in terms for text in term], language)}
 
@@ -73,6 +76,7 @@ def choose_terms(
         mentions=mentions,
         said=mentions.by_passage(corpus, len(terms)),
         candidates=candidates,
+        nouns=nouns,
         from_list=listed is not None,
         earlier_terms=sorted(earlier_terms & still_said),
         left_out=sorted(secret),

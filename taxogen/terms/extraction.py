@@ -9,16 +9,16 @@ from scipy import sparse
 
 from taxogen.config.settings import TermSettings
 from taxogen.corpus.mentions import term_hashes
-from taxogen.corpus.phrases import LONGEST, Phrases, find_phrases
+from taxogen.corpus.phrases import Phrases, find_phrases
 from taxogen.corpus.tokenised import Corpus
 from taxogen.language.lexicon import Kind
 from taxogen.passages.embedding import Passages
 from taxogen.passages.noise import Noise
 from taxogen.runtime.progress import some
 from taxogen.terms import ranking
-from taxogen.terms.candidates import LEAST_MERIT, candidates, undivided, well_formed
-from taxogen.terms.chinese import segment
+from taxogen.terms.candidates import undivided
 from taxogen.terms.edits import Term, matching, respelled
+from taxogen.terms.nouns import NounPhrases
 from taxogen.terms.sounds import merge_variants
 
 log = logging.getLogger(__name__)
@@ -29,8 +29,6 @@ _FEWEST_TERMS = 3  # it takes three to make a tree
 _TOKENS_PER_TERM = 12  # at least, which bounds the terms of a tiny archive
 _MOST_TERMS = 6_000  # more would slow the clustering, and no reader would look at them
 _MOST_FREQUENT_TERMS = 1_000  # the paper's vectors are far larger than the default's
-# With fewer candidates than both of these call for, a word that is said once will do.
-_ENOUGH_CANDIDATES, _TOKENS_PER_CANDIDATE = 60, 20
 _EARLIER_RANKS = 3  # a site keeps a term while it ranks within this many times the number wanted
 _SPECIFICITY_POWER = 0.4  # how far headings prefer unusual words
 
@@ -44,20 +42,8 @@ class Candidates(NamedTuple):
     passages: sparse.csr_array  # how often each is said in each
 
 
-class NounPhrases(NamedTuple):
-    phrases: Phrases  # in Chinese, of a corpus that has a token for each word
-    merit: np.ndarray
-    tokens: np.ndarray | None  # the place in the passages' corpus of each token of that one
-
-    @property
-    def places(self) -> np.ndarray:
-        """Where each occurrence starts in the passages' corpus."""
-        places = self.phrases.places.order
-        return places if self.tokens is None else self.tokens[places]
-
-
 def extract(
-    passages: Passages, settings: TermSettings, earlier_terms: Set[str]
+    passages: Passages, nouns: NounPhrases, settings: TermSettings, earlier_terms: Set[str]
 ) -> tuple[list[Term], Candidates]:
     """The key terms, best first, before the owner's edits. The hashed `earlier_terms` may rank lower."""
     corpus, vectors, language = passages.corpus, passages.context.passages, passages.language
@@ -67,7 +53,7 @@ def extract(
         phrases, wanted = _frequent_ngrams(corpus, passages.noise), min(wanted, _MOST_FREQUENT_TERMS)
         merit, scores = np.ones(len(phrases)), np.diff(phrases.passages.indptr).astype(float)
     else:
-        phrases, merit, _ = noun_phrases(passages)
+        phrases, merit = nouns.phrases.only(nouns.frequent), nouns.merit[nouns.frequent]
         plain = ranking.spread_evenly(merit * ranking.topicality(phrases, vectors), phrases)
         interest = ranking.general_interest(phrases, is_foreign(passages))
         merit, scores = merit * interest, plain * interest
@@ -103,21 +89,6 @@ def _term_count(corpus: Corpus) -> int:
     variety = min(_PER_RECORDINGS * corpus.recording_count ** (1 / 3), _MOST_VARIED)
     count = max(int(variety * tokens**0.5), _FEWEST_TERMS)
     return min(count, tokens // _TOKENS_PER_TERM + _FEWEST_TERMS, _MOST_TERMS)
-
-
-def noun_phrases(passages: Passages, least: int | None = None, longest: int = LONGEST) -> NounPhrases:
-    """The well-formed phrases that are said at least `least` times, or as often as a key term must be."""
-    corpus, noise, tokens = passages.corpus, passages.noise, None
-    if corpus.lexicon.language.code == "zh":
-        corpus, tokens = segment(corpus)
-        noise = noise.at(tokens)
-    usual = max(2, int(np.log10(len(corpus.tokens) + 1) * 2) - 7)  # 3 at 100,000 words, 7 at 10 million
-    phrases = candidates(corpus, noise, least or usual, longest)
-    if not least and len(phrases) < min(_ENOUGH_CANDIDATES, len(corpus.tokens) / _TOKENS_PER_CANDIDATE):
-        phrases = candidates(corpus, noise, 1, longest)
-        phrases = phrases.only((phrases.lengths == 1) | (phrases.places.sizes >= usual))
-    merit = well_formed(phrases, noise, [recording.speakers for recording in passages.recordings])
-    return NounPhrases(phrases.only(merit > LEAST_MERIT), merit[merit > LEAST_MERIT], tokens)
 
 
 def is_foreign(passages: Passages) -> np.ndarray:
