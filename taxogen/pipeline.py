@@ -105,7 +105,6 @@ def build(
 def key_terms(folder: Location, *, count: int | None = None, **options: Unpack[Options]) -> list[str]:
     """The terms that `build` would use, best first."""
     with open_run(Path(folder), options, count=count) as run:
-        passages = embed_passages(
-            run.archive, choose_sample(run.archive).recordings, run.settings.terms.clean
-        )
+        sample = choose_sample(run.archive, run.workers).recordings
+        passages = embed_passages(run.archive, sample, run.settings.terms.clean)
         return choose_terms(passages, run.settings.terms, withheld=run.archive.withheld).names

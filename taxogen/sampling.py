@@ -26,7 +26,7 @@ def describe_archive(describe: Describe, run: Run, earlier: Taxonomy | None = No
     `earlier` is the site that is being continued.
     """
     archive, settings, memory = run.archive, run.settings, earlier.memory if earlier else None
-    sampled, sample = choose_sample(archive, memory.sample if memory else None)
+    sampled, sample = choose_sample(archive, run.workers, memory.sample if memory else None)
     hashes = [summary.content_hash for summary in sampled]
     inputs = cache.fingerprint(hashes, archive.language.code, run.terms, settings.terms)
     earlier_terms = _earlier_terms(memory, inputs)

@@ -140,6 +140,37 @@ def test_recordings_outside_the_sample_are_filed_too(large, tmp_path):
     assert taxogen.build(large, tmp_path / "other", workers=1, cache_dir=tmp_path / "cache") == taxonomy
 
 
+def set_apart(folder, desk, to):
+    to.mkdir()
+    for bulletin in folder.glob("bulletin*"):
+        bulletin.unlink()
+    for id in (id for id in DESKS if DESKS[id] == desk):
+        (folder / f"{id}.txt").rename(to / f"{id}.txt")
+
+
+def shelf_of(taxonomy, name):
+    return [id for top in taxonomy.root.children if top.name == name for id in homed(top, "recordings")]
+
+
+@pytest.mark.parametrize("desk", ["space", "health"])
+def test_a_subject_that_the_draw_misses_still_gets_its_shelf(desk, large, tmp_path, monkeypatch):
+    set_apart(large, desk, large / "z")
+    monkeypatch.setattr(sample, "fingerprint", str)  # so that they are drawn last
+    monkeypatch.setattr(sample, "SAMPLE_TOKENS", 11_000)
+    taxonomy = taxogen.build(large, tmp_path / "site")
+    assert len(taxonomy.memory.sample.recordings) < 66
+    assert sum(id.startswith("z/") for id in shelf_of(taxonomy, desk.title())) >= 7
+
+
+def test_a_new_subject_in_a_large_archive_is_learnt_at_once(large, tmp_path, monkeypatch):
+    monkeypatch.setattr(sample, "SAMPLE_TOKENS", 100_000)
+    monkeypatch.setattr(sample, "GROWTH", 2)
+    set_apart(large, "space", tmp_path / "later")
+    assert not shelf_of(taxogen.build(large, tmp_path / "site"), "Space")
+    (tmp_path / "later").rename(large / "later")
+    assert len(shelf_of(taxogen.build(large, tmp_path / "site"), "Space")) >= 7
+
+
 def test_one_more_recording_in_a_large_archive_is_filed_without_learning_again(large, tmp_path, monkeypatch):
     before = taxogen.build(large, tmp_path / "site")
     shutil.copy(SAMPLE / "asr/story-09.vtt", large / "new.vtt")

@@ -219,7 +219,9 @@ def _only(tokens: Tokens, kept: np.ndarray) -> Tokens:
     if kept.all():
         return tokens
     lengths = np.diff(tokens.starts)[kept]
-    return Tokens(tokens.forms, tokens.ids[spans(tokens.starts[:-1][kept], lengths)], offsets(lengths))
+    ids = tokens.ids[spans(tokens.starts[:-1][kept], lengths)]
+    said = np.bincount(ids, minlength=len(tokens.forms)) > 0
+    return Tokens(list(compress(tokens.forms, said)), (np.cumsum(said) - 1)[ids], offsets(lengths))
 
 
 def _cut_passages(segment_starts: np.ndarray, story_segments: np.ndarray, language: Language) -> np.ndarray:

@@ -87,6 +87,13 @@ def match(
     matches = Matches(looping=[ids[recording] for recording in passages.noise.looping])
     if not matcher.terms:
         return matches
+    best, scores = best_mentions(passages, mentions, vectors)
+    keys = list(compress(key_phrases(passages, nouns, mentions), passages.is_story))
+    places = np.array([key.place for key in keys], int)
+    pointers = point_to(corpus, ids, best.places, best.lengths, [matcher.terms[term] for term in best.terms])
+    pointers += point_to_sentences(corpus, ids, places)
+    quoted = quote_all(passages.shards, pointers, workers)
+
     said = mentions.by_passage(corpus, len(vectors))
     recordings, foreign = corpus.story_recordings, is_foreign(passages)
     overall = _nearest_terms(context.recordings, _OWN_RECORDING, foreign, said, vectors)
@@ -107,15 +114,9 @@ def match(
     fits = np.einsum("ij,ij->i", context.stories.vectors, vectors[terms]).clip(0, 1) * (terms >= 0)
     headings = better_headings(passages, fits, passages.is_story & ~alone, matcher.tagger)
 
-    best, scores = best_mentions(passages, mentions, vectors)
-    keys = list(compress(key_phrases(passages, nouns, mentions), passages.is_story))
-    places = np.array([key.place for key in keys], int)
-    pointers = point_to(corpus, ids, best.places, best.lengths, [matcher.terms[term] for term in best.terms])
-    pointers += point_to_sentences(corpus, ids, places)
-    quoted = quote_all(passages.shards, pointers, workers)
     for term, score, moment in zip(best.terms.tolist(), scores.tolist(), quoted, strict=False):
         matches.moments.setdefault(term, []).append((score, moment))
-    stories = describe_stories(passages, terms, fits, headings, keys, quoted[len(scores) :])
+    stories = describe_stories(passages, terms, fits, headings, keys, list(quoted))
     for recording, story in zip(recordings[passages.is_story], stories, strict=True):
         matches.stories.setdefault(ids[recording], []).append(story)
     return matches

@@ -1,6 +1,7 @@
 """Quoting the words around a mention."""
 
 import re
+from collections.abc import Iterator
 from itertools import islice, repeat, takewhile
 from typing import NamedTuple
 
@@ -71,15 +72,19 @@ def point_to_sentences(corpus: Corpus, ids: list[str], places: np.ndarray) -> li
     return point_to(corpus, ids, places, np.ones_like(places), [""] * len(places), 2 * _WIDTH)
 
 
-def quote_all(shards: list[Shard], pointers: list[Pointer], workers: Workers) -> list[Moment]:
-    """A quotation for each pointer, in their order. Each shard's text is read once."""
+def quote_all(shards: list[Shard], pointers: list[Pointer], workers: Workers) -> Iterator[Moment]:
+    """A quotation for each pointer, in their order. The workers start now, and read each shard once."""
     shard_of = {id: index for index, shard in enumerate(shards) for id in shard.ids}
     wanted: dict[int, list[Pointer]] = {}
     for pointer in pointers:
         wanted.setdefault(shard_of[pointer.recording], []).append(pointer)
     quoted = workers.map(_quote, [(shards[index], own) for index, own in wanted.items()], "Quoting")
-    moments = dict(zip(wanted, map(iter, quoted), strict=True))
-    return [next(moments[shard_of[pointer.recording]]) for pointer in pointers]
+
+    def in_order() -> Iterator[Moment]:
+        moments = dict(zip(wanted, map(iter, quoted), strict=True))
+        yield from (next(moments[shard_of[pointer.recording]]) for pointer in pointers)
+
+    return in_order()
 
 
 def sentence_of(moment: Moment) -> str:

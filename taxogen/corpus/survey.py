@@ -1,0 +1,51 @@
+"""A first look at an archive too large to learn from whole: the words that each recording dwells on."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+from scipy import sparse
+
+from taxogen.arrays import offsets, owners, tally
+from taxogen.corpus.shard import Shard
+from taxogen.language.languages import Language, language_for
+from taxogen.language.lexicon import Kind, Lexicon
+from taxogen.runtime import cache
+from taxogen.runtime.workers import Workers
+
+_KEYWORDS = 16  # of a recording: enough to reach past the names in it to its subject
+
+
+def survey(shards: Sequence[Shard], language: Language, workers: Workers) -> sparse.csr_array:
+    """A row for each keyword, with a 1 for each of the shards' recordings that has it."""
+    keys = np.concatenate(list(workers.map(partial(_cached_keywords, language.code), shards, "Surveying")))
+    recordings = np.flatnonzero(keys) // _KEYWORDS
+    distinct, words = np.unique(keys[keys > 0], return_inverse=True)
+    return tally(words, recordings, (len(distinct), len(keys) // _KEYWORDS))
+
+
+def _cached_keywords(language: str, shard: Shard) -> np.ndarray:
+    path = shard.path.with_suffix(f".{language}-keywords")
+    if (stored := cache.reuse(path)) is None:
+        cache.write(path, _keywords(shard, language_for(language)).tobytes())
+        stored = cache.require(path)
+    return np.frombuffer(stored, np.uint64)
+
+
+def _keywords(shard: Shard, language: Language) -> np.ndarray:
+    """For each recording, the stems that it says most beyond what the language does. Zeros fill a row."""
+    tokens, sizes = shard.tokens(), np.array([summary.tokens for summary in shard.summaries])
+    lexicon = Lexicon(tokens.forms, language)
+    stems, stem_of = np.unique(lexicon.stem_keys, return_inverse=True)
+    zipf = np.zeros(len(stems), np.float32)
+    np.maximum.at(zipf, stem_of, lexicon.zipf)
+    places = np.flatnonzero((lexicon.kinds == Kind.CONTENT)[tokens.ids])
+    counts = tally(owners(offsets(sizes))[places], stem_of[tokens.ids[places]], (len(sizes), len(stems)))
+    rows = owners(counts.indptr)
+    scores = counts.data * (np.log10(counts.data * 1e9 / sizes[rows]) - zipf[counts.indices])
+    order = np.lexsort((-scores, rows))
+    ranks = np.arange(len(order)) - counts.indptr[rows]
+    best = ranks < _KEYWORDS
+    keywords = np.zeros((len(sizes), _KEYWORDS), np.uint64)
+    keywords[rows[best], ranks[best]] = stems[counts.indices[order[best]]]
+    return keywords
