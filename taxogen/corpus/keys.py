@@ -53,12 +53,10 @@ class Groups(NamedTuple):
     def thinned(self, most: int) -> "Groups":
         """At most so many items of each group, evenly spread."""
         sizes = self.sizes
-        counts = np.minimum(sizes, most)
-        starts = offsets(counts)
-        steps = np.arange(starts[-1]) - np.repeat(starts[:-1], counts)
-        steps *= np.repeat(sizes, counts)
-        steps //= np.repeat(counts, counts)
-        return Groups(self.order[np.repeat(self.starts[:-1], counts) + steps], starts)
+        kept = np.repeat(sizes <= most, sizes)
+        large = np.flatnonzero(sizes > most)[:, None]
+        kept[self.starts[large] + np.arange(most) * sizes[large] // most] = True
+        return Groups(self.order[kept], offsets(np.minimum(sizes, most)))
 
     def total(self, values: np.ndarray) -> np.ndarray:
         """Each group's sum of `values`, which are in the order of `order`."""

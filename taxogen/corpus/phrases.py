@@ -48,7 +48,7 @@ class Phrases:
     @cached_property
     def ends(self) -> np.ndarray:
         """The token after each example."""
-        return self.examples.order + np.repeat(self.lengths, self.examples.sizes)
+        return self.examples.order + np.repeat(self.lengths.astype(np.int32), self.examples.sizes)
 
     @cached_property
     def passages(self) -> sparse.csr_array:

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from taxogen.arrays import count_runs
 from taxogen.corpus.mentions import find_mentions, parse_wordings
 from taxogen.corpus.phrases import LONGEST, Phrases
 from taxogen.language.lexicon import Kind
@@ -72,8 +71,10 @@ def _advertised(phrases: Phrases, noise: Noise) -> np.ndarray:
 
 def _only_at_ends(phrases: Phrases) -> np.ndarray:
     """Phrases that many long recordings open or close with, and seldom say in between."""
-    corpus, said = phrases.corpus, phrases.passages
-    at_ends = count_runs(corpus.at_edge[said.indices], said.indptr) > _AT_ENDS * np.diff(said.indptr)
+    corpus = phrases.corpus
+    passages = corpus.passage_at(phrases.examples.order)
+    firsts = phrases.examples.changes(passages)  # a passage counts once
+    at_ends = phrases.count(firsts & corpus.at_edge[passages]) > _AT_ENDS * phrases.count(firsts)
     recordings = np.diff(phrases.only(at_ends).recordings.indptr)
     at_ends[at_ends] = recordings >= max(_FORMULA_RECORDINGS, _FORMULA_SHARE * corpus.is_long.sum())
     return at_ends
