@@ -13,7 +13,7 @@ from taxogen.errors import InputError
 
 METHODS = ("single", "complete", "average")
 
-_FEW_ROWS = 2500  # up to here SciPy does it all; its two copies of the distances take 50 MB
+_FEW_ROWS = 500  # up to here SciPy does it all; beyond, strips take less time than it takes to load
 _FEW_SPARSE_ROWS = 6000  # SciPy finishes this many in the time that numba takes to load
 _FEW_LONG_ROWS = 8000  # long rows' products are slow, so it pays to compute each once and keep it
 _LONG_ROW = 40  # entries; in longer rows the inverted index rules out few pairs
