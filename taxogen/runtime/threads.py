@@ -6,8 +6,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
-from operator import call
-from typing import Any, TypeVar
+from typing import TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -42,11 +41,6 @@ def in_threads(task: Callable[[T], R], items: Iterable[T]) -> list[R]:
         return list(map(task, items))
     with ThreadPoolExecutor(thread_count()) as pool:
         return list(pool.map(on_one_core()(task), items))
-
-
-def side_by_side(*tasks: Callable[[], Any]) -> list[Any]:
-    """The results of tasks that do not depend on each other."""
-    return in_threads(call, tasks)
 
 
 def repeatable() -> AbstractContextManager[object]:

@@ -6,10 +6,11 @@ import numpy as np
 
 from taxogen.arrays import Rows
 from taxogen.clustering.engine.merges import Merges, concatenated
-from taxogen.clustering.engine.products import ParallelMap, blas_threads, products, strips
+from taxogen.clustering.engine.products import products, strips
 from taxogen.clustering.engine.rounds import merge_in_rounds
 from taxogen.clustering.engine.sieve import Sieve
 from taxogen.clustering.engine.strip_clusters import Means, Members
+from taxogen.runtime.threads import in_threads, repeatable
 
 _FEW_CLUSTERS = 2500  # complete linkage hands this many over to SciPy, whose distances then take 50 MB
 _LEAST_SIEVE_YIELD = 10  # another pass of the sieve pays while the last merged one cluster in this many
@@ -18,10 +19,8 @@ _LEAST_SIEVE_YIELD = 10  # another pass of the sieve pays while the last merged 
 def by_matrix(rows: Rows, method: str) -> Merges:
     """All the merges, by SciPy, from the full matrix of distances."""
     rows = rows.astype(np.float64, copy=False)
-    with blas_threads() as parallel_map:
-        return _by_scipy(
-            lambda run: products(rows[run], rows[run.start :]), rows.shape[0], method, parallel_map
-        )
+    with repeatable():
+        return _by_scipy(lambda run: products(rows[run], rows[run.start :]), rows.shape[0], method)
 
 
 def by_strips(rows: Rows, method: str, floor: float) -> Merges:
@@ -30,13 +29,13 @@ def by_strips(rows: Rows, method: str, floor: float) -> Merges:
     distinct, sizes = np.unique_counts(original)
     copies = np.flatnonzero(original != np.arange(len(original)))
     rows = rows[distinct]
-    with blas_threads() as parallel_map:
+    with repeatable():
         if method == "single":
-            left, right, similarity = _single(rows, floor, parallel_map)
+            left, right, similarity = _single(rows, floor)
         elif method == "complete":
-            left, right, similarity = _complete(rows, floor, parallel_map)
+            left, right, similarity = _complete(rows, floor)
         else:
-            means = Means(rows, sizes, parallel_map)
+            means = Means(rows, sizes)
             left, right, similarity = merge_in_rounds(means, means.arranged, floor)[0]
     equal = Merges(original[copies], copies, np.ones(len(copies)))
     return concatenated([equal, Merges(distinct[left], distinct[right], similarity)])
@@ -59,7 +58,7 @@ def _first_equal_rows(rows: Rows) -> np.ndarray:
     return original
 
 
-def _by_scipy(upper: Callable[[slice], np.ndarray], n: int, method: str, parallel_map: ParallelMap) -> Merges:
+def _by_scipy(upper: Callable[[slice], np.ndarray], n: int, method: str) -> Merges:
     """SciPy's merges. `upper(run)` has the similarities of a run of items to those from `run.start` on."""
     from scipy.cluster import hierarchy
 
@@ -70,7 +69,7 @@ def _by_scipy(upper: Callable[[slice], np.ndarray], n: int, method: str, paralle
             start = item * n - item * (item + 1) // 2
             distances[start : start + n - item - 1] = 1 - similarities[item - run.start + 1 :]
 
-    parallel_map(fill, strips(n, n))
+    in_threads(fill, strips(n, n))
     tree = hierarchy.linkage(distances.clip(0, 2, out=distances), method)
     parts = tree[:, :2].astype(np.intp)
     member = list(range(n))  # one item of each of SciPy's clusters
@@ -80,7 +79,7 @@ def _by_scipy(upper: Callable[[slice], np.ndarray], n: int, method: str, paralle
     return Merges(left, right, 1 - tree[:, 2])
 
 
-def _single(rows: Rows, floor: float, parallel_map: ParallelMap) -> Merges:
+def _single(rows: Rows, floor: float) -> Merges:
     """Borůvka's spanning tree: in each round, every component takes the best edge that leaves it."""
     n = rows.shape[0]
     component, partner, best = np.arange(n), np.arange(n), np.full(n, np.inf)
@@ -98,7 +97,7 @@ def _single(rows: Rows, floor: float, parallel_map: ParallelMap) -> Merges:
         to_beat = np.full(n, floor)
         np.maximum.at(to_beat, component[known], best[known])
         queries = np.flatnonzero(~known & (best > to_beat[component]))
-        parallel_map(search, [queries[run] for run in strips(len(queries), n)])
+        in_threads(search, [queries[run] for run in strips(len(queries), n)])
         edges = np.flatnonzero((component[partner] != component) & (best > floor))
         if not len(edges):
             break
@@ -129,17 +128,17 @@ def _join(component: np.ndarray, left: np.ndarray, right: np.ndarray) -> list[bo
     return needed
 
 
-def _complete(rows: Rows, floor: float, parallel_map: ParallelMap) -> Merges:
+def _complete(rows: Rows, floor: float) -> Merges:
     """Complete linkage in three phases.
 
     Passes of the sieve go on while they merge many clusters, which ties can prevent. Rounds of searches
     then bring the count down to `_FEW_CLUSTERS`, and SciPy merges those.
     """
-    members, live = Members(rows, parallel_map), np.arange(rows.shape[0])
+    members, live = Members(rows), np.arange(rows.shape[0])
     found: list[Merges] = []
     while len(live) > _FEW_CLUSTERS and (not found or len(found[-1].left) > len(live) // _LEAST_SIEVE_YIELD):
         members.arrange(live)
-        sieve = Sieve(members.similarities, live, rows.shape[0], floor, parallel_map)
+        sieve = Sieve(members.similarities, live, rows.shape[0], floor)
         found.append(merge_in_rounds(sieve, live, sieve.level)[0])
         members.merge(found[-1].left, found[-1].right)
         live = np.setdiff1d(live, found[-1].right)
@@ -151,7 +150,7 @@ def _complete(rows: Rows, floor: float, parallel_map: ParallelMap) -> Merges:
         members.arrange(live)
         places = np.arange(len(live))
         left, right, similarity = _by_scipy(
-            lambda run: members.similarities(places[run], run.start), len(live), "complete", parallel_map
+            lambda run: members.similarities(places[run], run.start), len(live), "complete"
         )
         found.append(Merges(live[left], live[right], similarity))
     return _monotonic(concatenated(found), rows.shape[0])

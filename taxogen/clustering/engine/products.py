@@ -1,28 +1,13 @@
-"""Dot products of many rows, a strip at a time, on every core."""
-
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from typing import Any
+"""Dot products of many rows, a strip at a time."""
 
 import numpy as np
 
 from taxogen.arrays import Rows
-from taxogen.runtime.threads import repeatable, thread_count
-
-ParallelMap = Callable[[Callable[[Any], Any], Iterable[Any]], list[Any]]  # a parallel `map`
 
 _STRIP_CELLS = 4_000_000  # 32 MB for each thread, in double precision
 _STRIP_ROWS = 32, 512  # BLAS is slow on fewer, and no faster on more
 _TILE_ROWS = 1024  # sparse rows made dense at a time, to bound the memory
 _DENSE_GAIN = 100  # BLAS does about this many multiplications in the time of one sparse one
-
-
-@contextmanager
-def blas_threads() -> Iterator[ParallelMap]:
-    """Threads that each run BLAS on one core, as BLAS's own threads would change the rounding."""
-    with repeatable(), ThreadPoolExecutor(thread_count()) as pool:
-        yield lambda task, items: list(pool.map(task, items))
 
 
 def strips(count: int, width: int) -> list[slice]:

@@ -8,7 +8,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from taxogen.clustering.engine.products import ParallelMap, strips
+from taxogen.clustering.engine.products import strips
+from taxogen.runtime.threads import in_threads
 
 _PAIRS_PER_CLUSTER = 40  # the aim: enough for a pass to merge most clusters, in little memory
 _MOST_EXCESS = 8  # a strip with more than this many times its share of pairs raises the level
@@ -28,7 +29,6 @@ class Sieve:
         live: np.ndarray,
         n: int,
         floor: float,
-        parallel_map: ParallelMap,
     ) -> None:
         places = np.arange(len(live))
         sample = similarities(places[:: 1 + len(live) // _SAMPLE], 0)
@@ -43,7 +43,7 @@ class Sieve:
             a, b = np.nonzero(strip > np.float64(level))
             return live[run.start + a], live[run.start + b], strip[a, b], level
 
-        *columns, levels = zip(*parallel_map(sift, strips(len(live), n)), strict=True)
+        *columns, levels = zip(*in_threads(sift, strips(len(live), n)), strict=True)
         self.a, self.b, self.similarity = map(np.concatenate, columns)
         self.level, self.n = max(levels), n
 

@@ -4,7 +4,8 @@ import numpy as np
 from scipy import sparse
 
 from taxogen.arrays import Rows
-from taxogen.clustering.engine.products import ParallelMap, products, strips
+from taxogen.clustering.engine.products import products, strips
+from taxogen.runtime.threads import in_threads
 
 _MOST_REMEMBERED = 256  # clusters whose products are kept, which is about the memory of one strip
 _COMPACT_BELOW = 0.95  # the share of means still live; copying them is worth it once a twentieth are not
@@ -28,7 +29,6 @@ class _StripClusters:
     """Clusters whose similarities come in strips. A cluster's place is its position among `self.arranged`."""
 
     arranged: np.ndarray
-    parallel_map: ParallelMap
     width: int  # the most columns that a strip can have
 
     def arrange(self, live: np.ndarray) -> None:
@@ -52,14 +52,14 @@ class _StripClusters:
             partner[queries[run][better]] = self.arranged[nearest[better]]
             best[queries[run][better]] = strip[each, nearest][better]
 
-        self.parallel_map(search_strip, strips(len(queries), self.width))
+        in_threads(search_strip, strips(len(queries), self.width))
 
 
 class Means(_StripClusters):
     """For average linkage: the mean similarity of two clusters is the product of their mean rows."""
 
-    def __init__(self, rows: Rows, sizes: np.ndarray, parallel_map: ParallelMap) -> None:
-        self.means, self.sizes, self.parallel_map = rows, sizes, parallel_map
+    def __init__(self, rows: Rows, sizes: np.ndarray) -> None:
+        self.means, self.sizes = rows, sizes
         self.arranged, self.width = np.arange(len(sizes)), len(sizes)
 
     def arrange(self, live: np.ndarray) -> None:
@@ -88,8 +88,8 @@ class Members(_StripClusters):
     time would multiply all of its own again for each.
     """
 
-    def __init__(self, rows: Rows, parallel_map: ParallelMap) -> None:
-        self.rows, self.parallel_map = rows, parallel_map
+    def __init__(self, rows: Rows) -> None:
+        self.rows = rows
         self.cluster, self.width = np.arange(rows.shape[0]), rows.shape[0]
         self.remembered: dict[int, np.ndarray] = {}  # by cluster, then by row
         self.counted = np.zeros(rows.shape[0], bool)  # the rows whose products are in `remembered`
