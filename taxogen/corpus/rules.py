@@ -15,7 +15,7 @@ from math import inf
 from taxogen.config.edits import Passage, TimeRange
 from taxogen.corpus.cuts import ENDLESS, Span, bare, letters, merged, time_spans
 from taxogen.errors import ConfigError
-from taxogen.transcripts.filenames import is_kaldi_table, recording_id
+from taxogen.transcripts.filenames import is_auxiliary, recording_id
 from taxogen.transcripts.folder import read_source
 from taxogen.transcripts.model import Listing, Recording, TranscriptFiles
 
@@ -82,7 +82,7 @@ class Finder:
     def other_versions(self, recording: Recording) -> list[Recording]:
         """The recording as its other formats word it. They are not published, but a copy of one could be."""
         sources = [s for s in self._at[paths(recording.id)[-1]] if s.id == recording.id]
-        files = [file for source in sources for file in source.files if not is_kaldi_table(file.name)]
+        files = [file for source in sources for file in source.files if not is_auxiliary(file.name)]
         alone = [TranscriptFiles(recording.id, (file,), 0, True) for file in files if len(files) > 1]
         versions = [version for source in alone for version in read_source(source)[0] if version.segments]
         return [version for version in versions if letters(version).digest != letters(recording).digest]

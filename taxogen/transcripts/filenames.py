@@ -16,11 +16,15 @@ PROSE = _words("txt text md markdown transcript trans lab srt vtt") | {""}  # ma
 TRANSCRIPTS = PROSE - {""} | _words(
     "json json3 jsonl sbv ttml dfxp srv1 srv2 srv3 ctm stm docx odt fodt rtf pdf eaf trs"
 )
-# These may hold speech, and cannot be read.
-DOCUMENTS = _words("doc wpd wps pages epub mht mhtml xls ods numbers ass ssa scc stl smi lrc textgrid cha")
+WEB_PAGES = _words("html htm xhtml")
+MAY_BE_TRANSCRIPTS = TRANSCRIPTS | WEB_PAGES | _words("xml tsv csv xlsx")
+# These may hold speech, and have no reader.
+UNREADABLE = _words("doc wpd wps pages epub mht mhtml xls ods numbers ass ssa scc stl smi lrc textgrid cha")
+CONTAINERS = _words("zip gz xz bz2 zst tar tgz 7z rar iso dmg")
+FEEDS = _words("xml rss atom") | {""}  # a feed that is saved from an address such as /rss has no extension
 CLUTTER = _words(
-    "jpg jpeg png gif webp bmp tif tiff svg heic avif ico psd zip gz xz bz2 zst tar tgz 7z rar iso dmg "
-    "exe dll so bin pt onnx npy npz pkl db sqlite ark scp pyc py ipynb sh bat js css "
+    "jpg jpeg png gif webp bmp tif tiff svg heic avif ico psd "
+    "exe dll so bin pt onnx npy npz pkl db sqlite ark scp pyc py ipynb sh bat js "
     "toml yaml yml ini cfg lock log bak tmp part ytdl url lnk m3u m3u8 nfo description rttm "
     "ppt pptx ttf woff woff2"
 )
@@ -33,7 +37,7 @@ _CLUTTER_NAME = re.compile(
     r"|(?:spk|utt|reco)2[a-z_]+|.*\.live_chat\.json|~\$.*|.*~"
 )
 _METADATA_TABLE = re.compile(r"metadata\.(?:csv|tsv|xlsx|jsonl)")
-_SIDECAR_NAME = re.compile(r".*\.(?:info\.json|rss|chapters\.(?:json|vtt|txt))|chapters\.vtt")
+_SIDECAR_NAME = re.compile(r".*\.(?:info\.json|rss|atom|chapters\.(?:json|vtt|txt))|chapters\.vtt")
 _EXTENSION = re.compile(r"(?<=.)\.([A-Za-z][A-Za-z0-9]{0,10}|3gp|7z)$")
 _LANGUAGES = (
     "af am ar az be bg bn bs ca cs cy da de el en es et eu fa fi fil fr ga gl gu he hi hr hu hy id is it "
@@ -79,7 +83,8 @@ def is_sidecar(name: str) -> bool:
 
 def may_be_sidecar(path: str) -> bool:
     """Only its content shows whether it is a transcript, a feed or a list of chapters."""
-    return extension(path) == "xml" or (extension(path) == "json" and "chapters" in path.lower())
+    kind = extension(path)
+    return kind in FEEDS or (kind == "json" and "chapters" in path.lower())
 
 
 def is_metadata_table(name: str) -> bool:
@@ -94,5 +99,6 @@ def is_clutter(name: str) -> bool:
     return bool(_CLUTTER_NAME.fullmatch(name.lower()))
 
 
-def is_kaldi_table(name: str) -> bool:
-    return name.rpartition(".")[2] in KALDI_TABLES
+def is_auxiliary(name: str) -> bool:
+    """A Kaldi table or a style sheet: it is read only along with a transcript."""
+    return name.rpartition(".")[2] in KALDI_TABLES or name.lower().endswith(".css")

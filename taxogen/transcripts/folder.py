@@ -3,18 +3,20 @@
 import logging
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from pathlib import Path
 
 from taxogen.config.settings import Settings
 from taxogen.errors import InputError
-from taxogen.files.outputs import LEDGER, written_in
+from taxogen.files.outputs import LEDGER, MANIFEST, written_in
 from taxogen.files.text import MAX_BYTES
 from taxogen.runtime.progress import counted, some
 from taxogen.transcripts import filenames
+from taxogen.transcripts.auxiliary import needed_by
 from taxogen.transcripts.companions import find_companions
+from taxogen.transcripts.containers import unread_speech
 from taxogen.transcripts.model import Listing, Notice, TranscriptFiles
-from taxogen.transcripts.patterns import choose
+from taxogen.transcripts.patterns import Choice, choose
 from taxogen.transcripts.source import read_source
 from taxogen.transcripts.translations import tell_original_languages
 
@@ -33,59 +35,15 @@ def scan(folder: Path, settings: Settings | None = None) -> Listing:
         raise InputError(f"{folder} does not exist. Give a folder of transcripts, or one transcript.")
     is_file = not folder.is_dir()
     listing = Listing(folder.parent if is_file else folder, [], [], [], [])
-    files = dict(_neighbours(folder) if is_file else _walk(folder, listing.notices))
-    choice = choose(
-        listing.folder, [*files, *(notice.file for notice in listing.notices)], settings, not is_file
-    )
-    listing.notices = [notice for notice in listing.notices if notice.file not in choice.excluded]
-    listing.notices += choice.notices
-    if excluded := sorted(choice.excluded):
-        listing.notices.append(
-            Notice("taxogen.toml", f"excludes {filenames.printable(some(excluded))}", False)
-        )
-    companions = {file: what for file, what in find_companions(files).items() if file not in choice.named}
-    listing.notices += [
-        Notice(filenames.printable(file), f"is left out, as it is {what}", False)
-        for file, what in companions.items()
-        if file not in choice.excluded and not is_file
-    ]
-    left_out = choice.excluded if is_file else choice.excluded.union(companions)
-    listing.excluded = sorted(left_out)
-    groups: dict[str, list[tuple[str, int]]] = defaultdict(list)
-    tables = {}
-    for relative, size in sorted(files.items()):
-        if relative in left_out:
-            continue
-        name = relative.rpartition("/")[2]
-        kind = filenames.extension(name)
-        if kind in filenames.MEDIA:
-            listing.media.append(relative)
-        elif filenames.is_sidecar(name):
-            listing.sidecars.append(relative)
-        elif filenames.is_kaldi_table(name):
-            tables[relative] = size
-        elif (
-            is_file
-            or relative in choice.named
-            or not (kind in filenames.CLUTTER or filenames.is_clutter(name))
-        ):
-            if size > MAX_BYTES:
-                reason = f"is over the limit of {MAX_BYTES >> 20} MB; split it"
-                listing.notices.append(
-                    Notice(filenames.printable(relative), reason, kind in filenames.TRANSCRIPTS)
-                )
-                continue
-            groups[filenames.recording_id(relative)].append((relative, size))
-            if filenames.may_be_sidecar(relative):
-                listing.sidecars.append(relative)
-    for id, members in sorted(groups.items()):
-        if tables:
-            stems = [relative.removesuffix("text") for relative, _ in members if relative.endswith("text")]
-            wanted = (stem + table for stem in stems for table in filenames.KALDI_TABLES)
-            members += [(relative, tables[relative]) for relative in wanted if relative in tables]
-        paths = tuple(listing.folder / relative for relative, _ in members)
-        included = any(relative in choice.included for relative, _ in members)
-        listing.sources.append(TranscriptFiles(id, paths, sum(size for _, size in members), included))
+    sizes = dict(_neighbours(folder) if is_file else _walk(folder, listing.notices))
+    seen = [*sizes, *(notice.file for notice in listing.notices)]
+    choice = choose(listing.folder, seen, settings, is_whole=not is_file)
+    companions = {} if is_file else find_companions(sizes)
+    _leave_out(listing, choice, {file: what for file, what in companions.items() if file not in choice.named})
+    for file in listing.excluded:
+        sizes.pop(file, None)
+    transcripts = _sort_files(listing, sizes, sizes if is_file else choice.named)
+    listing.sources = _sources(listing.folder, transcripts, sizes, choice.included)
     tell_original_languages(listing, settings.language if settings else None)
     listing.notices.sort(key=lambda notice: notice.file)
     if not listing.sources:
@@ -95,6 +53,68 @@ def scan(folder: Path, settings: Settings | None = None) -> Listing:
         )
         raise InputError(f"There are no transcripts in {folder}.{why} {advice}")
     return listing
+
+
+def _leave_out(listing: Listing, choice: Choice, companions: dict[str, str]) -> None:
+    """List and report the files that the owner excludes, and those that only accompany a transcript."""
+    listing.excluded = sorted(choice.excluded.union(companions))
+    notices = [notice for notice in listing.notices if notice.file not in choice.excluded] + choice.notices
+    if choice.excluded:
+        names = filenames.printable(some(sorted(choice.excluded)))
+        notices.append(Notice("taxogen.toml", f"excludes {names}", False))
+    listing.notices = notices + [
+        _notice(file, f"is left out, as it is {what}", False)
+        for file, what in companions.items()
+        if file not in choice.excluded
+    ]
+
+
+def _sort_files(listing: Listing, sizes: dict[str, int], named: Container[str]) -> list[str]:
+    """List the media and sidecars, and return what may be transcripts. A `named` file is never clutter."""
+    names = {file: file.rpartition("/")[2] for file in sorted(sizes)}
+    present = set(names.values())
+    transcripts = []
+    for file, name in names.items():
+        kind = filenames.extension(name)
+        is_clutter = file not in named and (kind in filenames.CLUTTER or filenames.is_clutter(name))
+        if kind in filenames.MEDIA:
+            listing.media.append(file)
+        elif filenames.is_sidecar(name):
+            listing.sidecars.append(file)
+        elif is_clutter or filenames.is_auxiliary(name):
+            continue
+        elif kind in filenames.CONTAINERS:
+            if reason := unread_speech(listing.folder / file, present):
+                listing.notices.append(_notice(file, reason, True))
+        elif sizes[file] > MAX_BYTES:
+            reason = f"is over the limit of {MAX_BYTES >> 20} MB; split it"
+            listing.notices.append(_notice(file, reason, kind in filenames.TRANSCRIPTS))
+        else:
+            transcripts.append(file)
+            if filenames.may_be_sidecar(file):
+                listing.sidecars.append(file)
+    return transcripts
+
+
+def _sources(
+    folder: Path, transcripts: list[str], sizes: dict[str, int], included: set[str]
+) -> list[TranscriptFiles]:
+    """The transcripts by id, each with the other files that reading it needs."""
+    groups: dict[str, list[str]] = defaultdict(list)
+    for file in transcripts:
+        groups[filenames.recording_id(file)].append(file)
+    auxiliary = {file for file in sizes if filenames.is_auxiliary(file.rpartition("/")[2])}
+    sources = []
+    for id, own in sorted(groups.items()):
+        needed = [other for file in own if auxiliary for other in needed_by(folder, file, auxiliary)]
+        files = dict.fromkeys(own + needed)
+        paths, size = tuple(folder / file for file in files), sum(sizes[file] for file in files)
+        sources.append(TranscriptFiles(id, paths, size, not included.isdisjoint(own)))
+    return sources
+
+
+def _notice(file: str, reason: str, skipped: bool) -> Notice:
+    return Notice(filenames.printable(file), reason, skipped)
 
 
 def report(recordings: int, notices: Iterable[Notice], strict: bool) -> None:
@@ -123,11 +143,9 @@ def _walk(folder: Path, notices: list[Notice]) -> Iterator[tuple[str, int]]:
             with os.scandir(folder / place) as found:
                 entries = {entry.name: entry for entry in found}
         except OSError as error:
-            notices.append(
-                Notice(filenames.printable(place or "."), f"cannot be opened: {error.strerror}", True)
-            )
+            notices.append(_notice(place or ".", f"cannot be opened: {error.strerror}", True))
             continue
-        if "taxogen-manifest.json" in entries or ("taxonomy.json" in entries and "index.html" in entries):
+        if MANIFEST in entries or ("taxonomy.json" in entries and "index.html" in entries):
             continue
         own = written_in(folder / place) if LEDGER in entries else ()
         for name, entry in entries.items():
@@ -137,15 +155,13 @@ def _walk(folder: Path, notices: list[Notice]) -> Iterator[tuple[str, int]]:
                 if entry.is_symlink() and not _stays_inside(Path(entry.path), root):
                     reason = "is a link that leaves the folder; copy its target in"
                     speech = entry.is_dir() or filenames.extension(name) in filenames.TRANSCRIPTS
-                    notices.append(Notice(filenames.printable(place + name), reason, speech))
+                    notices.append(_notice(place + name, reason, speech))
                 elif entry.is_dir(follow_symlinks=False):
                     pending.append(f"{place}{name}/")
                 elif entry.is_file():
                     yield place + name, entry.stat().st_size
             except OSError as error:
-                notices.append(
-                    Notice(filenames.printable(place + name), f"cannot be opened: {error.strerror}", True)
-                )
+                notices.append(_notice(place + name, f"cannot be opened: {error.strerror}", True))
 
 
 def _stays_inside(link: Path, root: Path) -> bool:
@@ -160,10 +176,6 @@ def _neighbours(file: Path) -> Iterator[tuple[str, int]]:
     root = file.parent.resolve()
     for path in file.parent.iterdir():
         name = path.name
-        belongs = (
-            filenames.extension(name) in filenames.MEDIA
-            or filenames.is_sidecar(name)
-            or filenames.is_kaldi_table(name)
-        )
+        belongs = filenames.is_media(name) or filenames.is_sidecar(name) or filenames.is_auxiliary(name)
         if belongs and name != file.name and name[0] != "." and path.is_file() and _stays_inside(path, root):
             yield name, path.stat().st_size

@@ -14,8 +14,6 @@ from taxogen.transcripts.model import Look, Notice, Recording, Segment, Transcri
 from taxogen.transcripts.segments import count_from_start, finish
 from taxogen.transcripts.versions import Version, merge
 
-_MAY_BE_TRANSCRIPTS = ("xml", "tsv", "csv", "xlsx", "html", "htm")
-
 
 def read_source(source: TranscriptFiles) -> tuple[list[Recording], list[Notice]]:
     """The source's recordings. A file that cannot be read gives a notice."""
@@ -28,7 +26,7 @@ def examine(source: TranscriptFiles) -> Version:
     versions = [
         _read_file(path, place + filenames.printable(path.name), source)
         for path in source.files
-        if not filenames.is_kaldi_table(path.name)
+        if not filenames.is_auxiliary(path.name)
     ]
     if len(versions) > 1 and any(version.recordings for version in versions):
         return merge(versions, source.language)
@@ -40,12 +38,17 @@ def _read_file(path: Path, file: str, source: TranscriptFiles) -> Version:
         return Version([], [Notice(file, one_line(reason), skipped)], Look(file))
 
     kind = filenames.extension(path.name)
-    if kind in filenames.DOCUMENTS:
+    if kind in filenames.UNREADABLE:
         return unread("is in a format that taxogen does not read; save it as text, Word or SRT")
     try:
         document = Document(path, source.files)
         if document.xml is not None and document.xml.tag in ("rss", "feed"):
-            return Version([], [], Look(file))
+            is_used = filenames.may_be_sidecar(file)
+            return (
+                Version([], [], Look(file))
+                if is_used
+                else unread("is a feed; name it feed.xml to use it", False)
+            )
         if is_own_output(document):
             return unread("was written by taxogen, and is not speech", skipped=False)
         if is_chapter_list(document):  # the catalogue reads it, if its name says what it is
@@ -60,7 +63,7 @@ def _read_file(path: Path, file: str, source: TranscriptFiles) -> Version:
             return unread(*_why_unknown(document, kind))
     except InputError as error:
         reason = str(error).replace(str(path), "it").removeprefix("it ").rstrip(".")
-        return unread(reason, skipped=kind in filenames.TRANSCRIPTS or kind in _MAY_BE_TRANSCRIPTS)
+        return unread(reason, skipped=kind in filenames.MAY_BE_TRANSCRIPTS)
     except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError):
         return unread("is damaged: its fields are not what its format prescribes")
     by_name = found if isinstance(found, dict) else {"": found}
@@ -104,7 +107,11 @@ def _why_unknown(document: Document, kind: str) -> tuple[str, bool]:
     }:
         return "describes a download; name it NAME.info.json to use it", False
     if kind in ("csv", "tsv", "xlsx"):
+        advice = f"if it describes the recordings, name it metadata.{kind}"
         if table.may_hold_speech(document):
-            return "is a table with no times or speakers; `taxogen cluster` groups such utterances", True
-        return "is a table, not speech", False
+            return (
+                f"is a table with no times or speakers; {advice}; `taxogen cluster` groups utterances",
+                True,
+            )
+        return f"is a table, not speech; {advice}", False
     return "is not in a format that taxogen knows", kind in filenames.TRANSCRIPTS or has_sentences(document)

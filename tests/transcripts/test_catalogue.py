@@ -328,3 +328,15 @@ def test_a_row_inherits_from_its_parent(described):
         {"a": Details("Tides", people=("Ann Lee", "Bo Diaz"))},
         [],
     )
+
+
+@pytest.mark.parametrize("name", ["rss", "show.atom", "show.rss"])
+def test_a_feed_is_used_under_the_name_that_it_was_saved_with(described, name):
+    details, notices = described(["c"], {name: FEED.format("")})
+    assert details == {"c": Details("Third")} and not notices
+
+
+def test_a_feed_that_is_of_no_use_is_reported(kept):
+    _, notices = kept({"z.txt": "Low tide.", "feed.xml": FEED.format(""), "feed.php": FEED.format("")})
+    assert "describes none" in notices["feed.xml"]["reason"]
+    assert "name it feed.xml" in notices["feed.php"]["reason"]

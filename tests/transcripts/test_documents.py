@@ -193,3 +193,19 @@ def test_forms_are_left_out_in_every_format(kept):
     }
     ids, notices = kept(forms | {"talk.vtt": f"00:01 --> 00:04\n{SHOWN}"})
     assert ids == ["talk"] and notices.keys() == forms.keys()
+
+
+@pytest.mark.parametrize(
+    "link, text",
+    [
+        ('href="a%20files/look.css?v=2"', CUT),
+        ("href='/talks/a files/look.css'", CUT),
+        ('href="a files/look.css" media="print"', SHOWN),
+        ('href="a files/other.css"', SHOWN),
+        ('href="../../talks/a files/look.css"', SHOWN),
+    ],
+)
+def test_a_linked_style_sheet_in_the_folder_is_obeyed(link, text, read_all):
+    page = f'<html><link rel="stylesheet" {link}><p>We met <span class="cut">Edna</span> at the quay.'
+    recordings, _ = read_all({"talks/a.html": page, "talks/a files/look.css": ".cut { display: none }"})
+    assert [segment.text for segment in recordings["talks/a"].segments] == [text]

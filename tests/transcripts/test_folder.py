@@ -1,5 +1,8 @@
+import gzip
+import io
 import json
 import os
+import zipfile
 
 import pytest
 
@@ -85,3 +88,44 @@ def test_read_command(folder, samples, capsys):
         "bad.json",
         "notes.pdf",
     ]
+
+
+def zipped(*names):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        for name in names:
+            archive.writestr(name, "Low tide.")
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    "name, content, is_skipped",
+    [
+        ("more.zip", zipped("old/a.txt", "old/b.srt"), True),
+        ("more.ZIP", zipped("inner.7z"), True),
+        ("more.zip", zipped("b.srt")[:40], True),
+        ("b.srt.gz", gzip.compress(b"Low tide."), True),
+        ("unpacked.zip", zipped("old/a.txt", "__MACOSX/._a.txt"), False),
+        ("photos.zip", zipped("quay.jpg", "README.txt"), False),
+        ("site.zip", zipped("index.html", "taxogen-manifest.json"), False),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_compressed_file_that_may_hold_speech_counts_as_skipped(
+    read_all, spoken, name, content, is_skipped
+):
+    recordings, notices = read_all({"a.txt": spoken, name: content})
+    assert list(recordings) == ["a"]
+    assert [(notice.file, notice.skipped) for notice in notices] == [(name, True)] * is_skipped
+
+
+def test_a_folder_of_one_zip_file_says_to_unpack_it(folder):
+    with pytest.raises(InputError, match=r"holds b\.srt; unpack it"):
+        scan(folder({"all.zip": zipped("b.srt")}))
+
+
+@pytest.mark.parametrize("more", ["", ",Born at sea and raised by an aunt"])
+def test_a_catalogue_under_another_name_is_told_its_name(read_all, spoken, more):
+    table = f"file,title{more and ',life'}\na,Tides{more}\n"
+    _, [notice] = read_all({"a.txt": spoken, "catalogue.csv": table})
+    assert "name it metadata.csv" in notice.reason

@@ -97,7 +97,7 @@ def _read_sidecars(
 
 
 def _reader(file: str) -> Reader:
-    if filenames.extension(file) in ("xml", "rss"):
+    if filenames.extension(file) in filenames.FEEDS:
         return feeds.read
     if file.lower().endswith(downloads.SUFFIX):
         return downloads.read

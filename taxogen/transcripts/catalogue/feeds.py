@@ -38,8 +38,8 @@ _PRIVATE_TITLE = re.compile(
 
 
 def read(folder: Path, file: str, matcher: Matcher, note: Callable[[str], None]) -> Iterator[Record]:
-    if filenames.extension(file) == "xml" and filenames.recording_id(file) in matcher.ids:
-        return
+    if not filenames.is_sidecar(file) and filenames.recording_id(file) in matcher.ids:
+        return  # a transcript
     root = (document := Document(folder / file)).xml
     if root is None or root.tag not in ("rss", "feed"):
         return
@@ -51,7 +51,10 @@ def read(folder: Path, file: str, matcher: Matcher, note: Callable[[str], None])
     shared["series"] = _texts(channel, ["title"])[:1]
     is_private, blocked = _is_blocked(channel), 0
     is_personal = _is_personal(channel, items)
-    for number, id in _match_items(items, matcher, file).items():
+    matched = _match_items(items, matcher, file)
+    if not matched:
+        note("describes none of the recordings; name each transcript after its episode's audio file or title")
+    for number, id in matched.items():
         item = items[number]
         header = Header([(label, text) for label, tags in _OF_ITEM.items() for text in _texts(item, tags)])
         if is_private or _is_blocked(item):  # a subscriber's feed may have their name or token anywhere

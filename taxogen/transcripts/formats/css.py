@@ -28,8 +28,8 @@ _INHERITED = ("visibility", "font-size", "color", "background")
 
 
 class Styles:
-    def __init__(self, page: "BeautifulSoup") -> None:
-        self.by_tag = _sheet_styles(page)
+    def __init__(self, page: "BeautifulSoup", linked_sheets: list[str]) -> None:
+        self.by_tag = _sheet_styles(page, [*linked_sheets, *(s.string or "" for s in page.find_all("style"))])
         # A style sheet that is not at hand may well give the page a dark background.
         self.paper: Style = {"background": "unknown"} if page.find("link", rel="stylesheet") else {}
 
@@ -54,29 +54,23 @@ class Styles:
         )
 
 
-def _sheet_styles(page: "BeautifulSoup") -> dict[int, Style]:
-    """What the page's own style sheets set on each tag, by its `id()`. `@media` rules are ignored."""
+def _sheet_styles(page: "BeautifulSoup", sheets: list[str]) -> dict[int, Style]:
+    """What the style sheets set on each tag, by its `id()`. `@media` rules are ignored."""
     from soupsieve import SelectorSyntaxError
 
-    sheets = re.sub(
-        r"/\*(?:(?!/\*).)*?\*/|<!--|-->",
-        "",
-        "".join(s.string or "" for s in page.find_all("style")),
-        flags=re.S,
-    )
+    source = re.sub(r"(?s)/\*(?:(?!/\*).)*?\*/|<!--|-->", "", "".join(sheets))
     used = {word for tag in page.find_all() for word in (*tag.get_attribute_list("class"), tag.get("id"))}
     rules = [
         (selector, style)
-        for selectors, body in _RULE.findall(sheets)
+        for selectors, body in _RULE.findall(source)
         if (style := _declarations(body))
         for selector in selectors.split(",")
         if used.issuperset(re.findall(r"[.#]([\w-]+)", selector))
     ]
     styles: dict[int, Style] = {}
     # The more specific rule wins, and then the later one.
-    for selector, style in sorted(rules, key=lambda rule: (rule[0].count("#"), rule[0].count(".")))[
-        -MAX_RULES:
-    ]:
+    rules.sort(key=lambda rule: (rule[0].count("#"), rule[0].count(".")))
+    for selector, style in rules[-MAX_RULES:]:
         with suppress(SelectorSyntaxError, NotImplementedError):
             for tag in page.select(selector):
                 styles[id(tag)] = styles.get(id(tag), {}) | style

@@ -5,6 +5,7 @@ import warnings
 from typing import TYPE_CHECKING, Any
 
 from taxogen.errors import InputError
+from taxogen.files.text import read_text
 from taxogen.transcripts.clock import CLOCK, seconds, timestamp
 from taxogen.transcripts.formats import prose
 from taxogen.transcripts.formats.css import Style, Styles, is_invisible
@@ -40,7 +41,8 @@ def read(document: Document) -> list[Segment]:
             page = BeautifulSoup(document.text, "html.parser")
     except ParserRejectedMarkup as error:
         raise InputError("is a damaged web page") from error
-    lines = _Lines(page)
+    sheets = [read_text(path) for path in document.companions if path.suffix.lower() == ".css"]
+    lines = _Lines(Styles(page, sheets))
     document.text = lines.text(_transcript(page))
     if lines.concealed > len(document.text):
         document.losses.append("hides most of its text, which is left out; save the transcript by itself")
@@ -70,8 +72,8 @@ def _transcript(page: "BeautifulSoup") -> "Tag":
 class _Lines:
     """Writes out the visible text, a line to each paragraph or table row."""
 
-    def __init__(self, page: "BeautifulSoup") -> None:
-        self.styles = Styles(page)
+    def __init__(self, styles: Styles) -> None:
+        self.styles = styles
         self.concealed = 0  # characters
 
     def text(self, part: "Tag") -> str:
