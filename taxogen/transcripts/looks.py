@@ -1,6 +1,7 @@
-"""What one file looks like, whatever its format: a transcript, paperwork, or taxogen's own output."""
+"""Whether a typed text looks like a transcript, or like paperwork: a form, notes or a key."""
 
 import re
+import unicodedata
 from itertools import groupby
 
 from taxogen.transcripts import filenames
@@ -12,23 +13,28 @@ _OPENING = 20_000  # characters that are enough to judge a file by
 _LATEST_START = 300  # seconds. A transcript's times begin near zero; times of day in somebody's notes do not
 _SLOWEST = 1  # characters a second. Speech has 4 to 15; a list of chapters or a tape log has far fewer
 _RETURNING = 0.7  # speakers to a turn, at most. A form's labels, unlike speakers, come once each
-_MAX_TERM_SIZE = 2.5  # words, on average. The shortest lines of speech, in captions, are twice as long
-_FEWEST_TERMS = 3  # unless the file's name says that it is a list
-_PHRASES = 0.9  # of a term list's lines are distinct, and neither sentences, times nor labels
-_LIST_NAME = re.compile(r"(?i)(?<![a-z])(?:terms|gold|labels|classes|keywords|stopwords|vocab\w*)(?![a-z])")
 
-# Words for what is kept beside transcripts, and words that only qualify those.
+# Words for what is kept beside transcripts, and words that only qualify those. They are in English, German,
+# French, Spanish, Portuguese and Chinese, without accents.
 _PAPERWORK = re.compile(
     r"(?:form|release|consent|agreement|permission|waiver|contract|deed|key|pseudonym|codebook|(?:show|field)?note"
     r"|memo|todo|log|contact|address|addresse|participant|name|questionnaire|guide|protocol|sheet|checklist"
-    r"|invoice|inventory|index|biography|summary|summarie|letter|email|password|private|confidential)s?"
+    r"|invoice|inventory|index|biography|summary|summarie|letter|email|password|private|confidential"
+    r"|formular|einwilligung|einverstandnis|vertrag|(?:feld)?notiz(?:en)?|fragebogen|(?:interview)?leitfaden"
+    r"|adressen?|kontakte|teilnehmerliste|vertraulich"
+    r"|formulaire|consentement|autorisation|contrat|pseudonyme|confidentiel"
+    r"|formulario|consentimiento|autorizacion|contrato|nota|p?seudonimo|[cq]uestionario|confidencial"
+    r"|consentimento|autorizacao|anotacoes|笔记|筆記|问卷|問卷|化名表?)s?"
 )
 _QUALIFIER = re.compile(
     r"(?:a|the|of|to|and|my|our|signed|informed|final|draft|copy|new|old|blank|template|master|real|list|gift"
-    r"|field|show|tape|cover|oral|history|interview|interviewee|interviewer|narrator|project|research|v)s?"
+    r"|field|show|tape|cover|oral|history|interview|interviewee|interviewer|narrator|project|research|v"
+    r"|de|d|terrain|campo|informado|eclaire)s?"
 )
 _PAPERWORK_PHRASE = re.compile(
-    r"\b(?:(?:consent|release|permission) forms?|deed of gift|pseudonym (?:key|list)|(?:show|field) ?notes)$"
+    r"\b(?:(?:consent|release|permission) forms?|deed of gift|pseudonym (?:key|list)|(?:show|field) ?notes"
+    r"|ein(?:willigungs|verstandnis|verstaendnis)erklae?rung|formulaire de consentement"
+    r"|formulario de consentimiento|termo de consentimento|\w*(?:同意|授权|授權)[书書])$"
 )
 _TITLE_WORDS = 8  # at most, in a first line that serves as a heading
 _LONGEST_FIELD = 130  # characters: a label and a few words
@@ -38,62 +44,10 @@ _FIELD = re.compile(
     r"|.{0,60}(?:_{4}|[☐☑☒]).{0,60}"
 )
 _FENCED_FIELDS = re.compile(r"(?s)\A\s*(---|\+\+\+)\n.*?\n\1\n")  # front matter does not make a page a form
-_SIGNATURE = re.compile(r"(?im)^[\w'’ *]{0,30}\b(?:signature|signed)[* ]*(?::|_{4}|\.{4})")
-
-_OWN_TEXT = re.compile(
-    r"WEBVTT.{0,300}by taxogen"
-    r"|kind,id,name,category_id,category_path,"
-    r"|[^\n]*,(?:cluster,cluster_name,cluster_parent,confidence|nearest_type)\b"
-    r"|@prefix .{0,500}/skos/core#"
-    r"|(?:F-measure\nFolder|File +Linkage) +[A-Z]"
-    r"|Rows: [\d,]+\. Call types: "
-    r'|<!.{0,1000}<meta name="generator" content="taxogen',
-    re.DOTALL | re.IGNORECASE,
+_SIGNATURE = re.compile(
+    r"(?im)^[\w'’ *]{0,30}\b(?:signature|signed|unterschrift|assinatura|firma(?=[*: ]*[_.]{4})|[签簽][名字])"
+    r"[* ]*(?:[:：]|_{4}|\.{4})"
 )
-# The keys of chapters, of taxonomy.json, and of what `compare` and `read` print.
-_OWN_KEYS = (
-    {"generator", "chapters"},
-    {"format", "root", "entries"},
-    {"folder", "linkage", "f_measure"},
-    {"file", "reason", "skipped"},
-    {"recording", "title"},
-)
-_CHAPTER_LIST_KEYS = {
-    *("version", "chapters", "author", "title", "podcastName", "description", "fileName", "waypoints"),
-    "generator",
-}
-_READ_KEYS = ["recording", "start", "speaker", "text"]
-
-
-def is_own_output(document: Document) -> bool:
-    """Going by content, since output may be redirected, renamed or moved."""
-    value = document.json[0] if isinstance(document.json, list) and document.json else document.json
-    if isinstance(value, dict) and "segments" not in value:
-        return list(value) == _READ_KEYS or (
-            "text" not in value and any(keys <= value.keys() for keys in _OWN_KEYS)
-        )
-    if document.xml is not None:
-        return document.xml.tag == "graphml"
-    return bool(_OWN_TEXT.match(document.text[:2000]))
-
-
-def is_chapter_list(document: Document) -> bool:
-    """Podcasting 2.0's. Some recognisers give chapters too, beside the speech."""
-    value = document.json
-    return isinstance(value, dict) and "chapters" in value and value.keys() <= _CHAPTER_LIST_KEYS
-
-
-def is_term_list(document: Document) -> bool:
-    """A short phrase to a line, none twice, as `taxogen terms` prints. A name like `terms.txt` helps."""
-    lines = [line for line in document.text[:_OPENING].split("\n") if line.strip() and line[0] != "#"]
-    entries = [line.partition("\t")[0].strip() for line in lines]
-    fewest, longest = (
-        (1, 2 * _MAX_TERM_SIZE) if _LIST_NAME.search(document.path.stem) else (_FEWEST_TERMS, _MAX_TERM_SIZE)
-    )
-    if len(entries) < fewest or sum(map(size, entries)) > longest * len(entries):
-        return False
-    phrases = {entry for entry in entries if not re.search(r"[.?!。？！]$|\d:\d|[:：]|^[\d.]+$", entry)}
-    return len(phrases) >= _PHRASES * len(entries)
 
 
 def look_of(document: Document, file: str, segments: list[Segment]) -> Look:
@@ -116,7 +70,8 @@ def look_of(document: Document, file: str, segments: list[Segment]) -> Look:
 
 
 def _words(title: str) -> list[str]:
-    """In lower case. `ReleaseForm` is two words, and a leading `To do` is one."""
+    """In lower case, without accents. `ReleaseForm` is two words, and a leading `To do` is one."""
+    title = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", title))
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", title).lower()
     return re.findall(r"[^\W\d_]+", re.sub(r"^\W*to[-_ ]do", "todo", spaced))
 

@@ -9,7 +9,8 @@ from taxogen.transcripts.cleaning import one_line
 from taxogen.transcripts.formats import ohms, table
 from taxogen.transcripts.formats.detection import detect, has_sentences
 from taxogen.transcripts.formats.document import Document
-from taxogen.transcripts.looks import is_chapter_list, is_own_output, is_term_list, look_of
+from taxogen.transcripts.lookalikes import is_chapter_list, is_own_output, is_term_list
+from taxogen.transcripts.looks import look_of
 from taxogen.transcripts.model import Look, Notice, Recording, Segment, TranscriptFiles
 from taxogen.transcripts.segments import count_from_start, finish
 from taxogen.transcripts.versions import Version, merge

@@ -340,3 +340,20 @@ def test_a_feed_that_is_of_no_use_is_reported(kept):
     _, notices = kept({"z.txt": "Low tide.", "feed.xml": FEED.format(""), "feed.php": FEED.format("")})
     assert "describes none" in notices["feed.xml"]["reason"]
     assert "name it feed.xml" in notices["feed.php"]["reason"]
+
+
+@pytest.mark.parametrize(
+    "ids, titles",
+    [
+        (
+            ["25.01.2021-aB3_x-9QzTw.webm", "Fog at sea-Zk2mPq7LxyA", "Nets-0bCdEfGhIj4.mp4"],
+            ["2021-01-25", "Fog at sea", "Nets"],
+        ),
+        (
+            ["a-Mathematics", "b-Electronics", "c-AnnMcAdams8"],
+            ["a Mathematics", "b Electronics", "c AnnMcAdams8"],
+        ),
+    ],
+)
+def test_a_videos_id_is_no_part_of_its_title(described, ids, titles):
+    assert [known.title for known in described(ids, {})[0].values()] == titles

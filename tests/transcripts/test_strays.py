@@ -169,3 +169,23 @@ def test_a_list_of_things_to_do_is_left_out_of_a_plain_archive(kept):
         talks | {"misc.md": "# To do\n\n- Ring Edna about the second tape.\n- Order boxes.\n"}
     )
     assert ids == ["fog", "nets"] and list(notices) == ["misc.md"]
+
+
+@pytest.mark.parametrize(
+    "name, more, is_left_out",
+    [
+        ("Zorbel Einverständniserklärung", "", True),
+        ("Notizen", "", True),
+        ("Zorbel formulaire de consentement", "", True),
+        ("Autorizacio\u0301n", "", True),
+        ("notas de campo", "", True),
+        ("王小姐同意書", "", True),
+        ("scan", "\nUnterschrift: ____", True),
+        ("scan", "\nFirma: ____", True),
+        ("Werft", "\nFirma: so nannten wir die Werft.", False),
+        ("Der Vertrag von Rom", "", False),
+    ],
+)
+def test_paperwork_in_other_languages(kept, name, more, is_left_out):
+    ids, _ = kept({f"{id}.txt": PLAIN for id in PEOPLE} | {f"{name}.txt": PLAIN + more})
+    assert set(ids) - set(PEOPLE) == (set() if is_left_out else {name})

@@ -10,7 +10,7 @@ from taxogen.transcripts.catalogue.fields import Record
 from taxogen.transcripts.catalogue.matching import Matcher, folder_of
 from taxogen.transcripts.clock import seconds
 from taxogen.transcripts.formats.document import Document
-from taxogen.transcripts.looks import is_chapter_list, is_own_output
+from taxogen.transcripts.lookalikes import is_chapter_list, is_own_output
 from taxogen.transcripts.model import Header, IndexEntry
 
 _CUE = re.compile(r"(?m)^([\d:.,]+) *-->.*\n(.+)")

@@ -26,11 +26,14 @@ _SHAPES = [
     )
 ]
 _YEARS = ("1880", "2100")  # sound was not recorded before
-_MOSTLY = 0.8  # of the names with a shape must be dates by it, or else they are serial numbers
+_MOSTLY = 0.8  # of the names with a shape must fit it, or else they have that shape by chance
 _SHORT_TITLE = 3  # words. So few in lower case are more often a person's name than a sentence
 _LINKING_WORDS = ("a", "and", "at", "de", "for", "in", "of", "on", "the", "to", "van", "von", "with")
 # yt-dlp's `[id]`, and words that say only what kind of file it is.
 _TRIMMINGS = re.compile(r" ?\[(?=\S*[A-Z\d])[\w-]{11}\]$|[-_. ]+(?:transcript|captions|subtitles|cc)$")
+# youtube-dl appends the id after a hyphen. It is 64 bits in base 64, which limits its last character.
+_VIDEO_ID = re.compile(r"-([\w-]{10}[AEIMQUYcgkosw048])(?:\.[a-z\d]{3,4})?$", re.ASCII)
+_FEWEST_VIDEO_IDS = 3
 _GENERIC = re.compile(
     r"(?i)(?:transcript(?:ion)?|(?:meeting_saved_)?(?:closed_)?captions?|subtitles?|index|text|recording"
     r"|audio|video|audio_only|zoom|episode)?"
@@ -55,13 +58,22 @@ def name_dates(ids: Collection[str]) -> dict[str, str]:
 
 def name_titles(ids: Collection[str], dates: dict[str, str]) -> dict[str, str]:
     """A title for each id. Folders, and then the date, are added to titles that would be the same."""
-    titles = {id: _title(id, id in dates) or dates.get(id) or id for id in ids}
+    paths = _less_video_ids(ids)
+    titles = {id: _title(paths.get(id, id), id in dates) or dates.get(id) or id for id in ids}
     counts = Counter((titles[id], dates.get(id)) for id in ids)
     for id in ids:
         if counts[titles[id], dates.get(id)] > 1:
             titles[id] = " / ".join(_spaced(part) or part for part in id.split("/"))
     repeated = {title for title, count in Counter(titles.values()).items() if count > 1}
     return {id: f"{t}, {dates[id]}" if t in repeated and id in dates else t for id, t in titles.items()}
+
+
+def _less_video_ids(ids: Collection[str]) -> dict[str, str]:
+    """The paths that end in one, without it. One name may look so by chance, but not most of several."""
+    found = {id: match for id in ids if (match := _VIDEO_ID.search(id))}
+    random = {match[1] for match in found.values() if re.search(r"[a-z\d][A-Z]", match[1])}
+    are_ids = len(random) >= max(_FEWEST_VIDEO_IDS, _MOSTLY * len(found))
+    return {id: id[: match.start()] for id, match in found.items()} if are_ids else {}
 
 
 def bare_name(id: str, is_dated: bool = True) -> str:
