@@ -1,5 +1,3 @@
-"""taxogen edit"""
-
 from argparse import ArgumentParser, Namespace
 
 from taxogen.cli import options

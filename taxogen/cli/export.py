@@ -1,5 +1,3 @@
-"""taxogen export"""
-
 import argparse
 
 from taxogen.publish.export import FORMATS, export

@@ -1,5 +1,3 @@
-"""taxogen serve"""
-
 import argparse
 
 

@@ -34,17 +34,8 @@ NO_SUBJECTS = "none"
 _OWN_FILES = {"about": "About page", "subjects": "subject list"}  # they may lie among the transcripts
 # No layer can take back what another one withholds, hides or blocks.
 _CUMULATIVE = {
-    "recordings",
-    "ranges",
-    "passages",
-    "categories",
-    "block",
-    "add",
-    "create",
-    "split",
-    "include",
-    "exclude",
-    "omit",
+    *("recordings", "ranges", "passages", "categories", "block", "add", "create", "split"),
+    *("include", "exclude", "omit"),
 }
 
 

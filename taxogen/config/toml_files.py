@@ -19,21 +19,8 @@ T = TypeVar("T")
 _FOLDER_FILES = {"taxogen.toml", "taxogen.toml.txt"}  # Notepad adds the second extension
 _COPY = re.compile(r"copy of|copy|[\W\d_]")  # what browsers and file managers add to a name
 _EXTENSIONS = {
-    "toml",
-    "tml",
-    "tom",
-    "tmol",
-    "txt",
-    "text",
-    "md",
-    "rtf",
-    "doc",
-    "docx",
-    "yaml",
-    "yml",
-    "ini",
-    "cfg",
-    "conf",
+    *("toml", "tml", "tom", "tmol", "txt", "text", "md", "rtf", "doc", "docx"),
+    *("yaml", "yml", "ini", "cfg", "conf"),
 }
 
 

@@ -16,8 +16,8 @@ from taxogen.config.edits import Passage, TimeRange
 from taxogen.corpus.cuts import ENDLESS, Span, bare, letters, merged, time_spans
 from taxogen.errors import ConfigError
 from taxogen.transcripts.filenames import is_auxiliary, recording_id
-from taxogen.transcripts.folder import read_source
 from taxogen.transcripts.model import Listing, Recording, TranscriptFiles
+from taxogen.transcripts.source import read_source
 
 log = logging.getLogger(__name__)
 

@@ -14,7 +14,7 @@ from typing import Any
 from taxogen.errors import InputError
 from taxogen.files.delimited import csv_reader, filled, split_all_rows
 from taxogen.files.headers import SAMPLE_ROWS, Header, Rows, count_names
-from taxogen.files.text import MAX_BYTES, is_binary, read_bytes, text_and_encoding
+from taxogen.files.text import IF_GARBLED, MAX_BYTES, is_binary, read_bytes, text_and_encoding
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +40,7 @@ def read_all_rows(path: Path, comment: re.Pattern[str] | None = None, expect_col
     if is_binary(text):
         raise InputError(f"{path} is not a text table. Save it as CSV or XLSX.")
     if not (text.isascii() or encoding.lower().startswith("utf")):
-        log.warning("Note: %s is not UTF-8, and was read as %s.", path, encoding)
+        log.warning("Note: %s is not UTF-8, and was read as %s; %s.", path, encoding, IF_GARBLED)
     if (damage := text.find("\ufffd")) >= 0:
         line = text.count("\n", 0, damage) + 1
         log.warning("Note: %s has damaged characters, the first on line %d.", path, line)

@@ -8,6 +8,7 @@ from pathlib import Path
 from taxogen.errors import InputError
 
 MAX_BYTES = 256 * 2**20
+IF_GARBLED = "if that garbles it, a byte may be damaged: save it again as UTF-8"
 # A short Windows text with an accent or two is often taken for these, which nobody writes any more.
 _DOS = [f"{prefix}{page}" for prefix in ("cp", "ibm") for page in (437, 737, 775, *range(850, 870))]
 

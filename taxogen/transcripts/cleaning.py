@@ -2,7 +2,9 @@
 
 import html
 import re
+import string
 import unicodedata
+from collections.abc import Sequence
 
 from taxogen.language.scripts import UNSPACED
 
@@ -43,9 +45,16 @@ _MARKER = re.compile(
 )
 _CAPTION_SIGNS = re.compile(r"[♪♫♬]+|(?<!\S)>>+|-->|\{\\[^{}]{0,100}\}")
 _GAP_LEFT = re.compile(r" (?:\( \)|(?=[,.?!](?!\S)))")  # where a marker stood
-_HAN_BREAK = re.compile(rf"(?<=[{UNSPACED}，。？！、])\n(?=[{UNSPACED}])")
-_PLAIN = bytes(set(range(32, 127)) - set(b"&<>[({"))
+_HAN_BREAK = rf"(?<=[{UNSPACED}，。？！、])\n(?=[{UNSPACED}])"  # slow to compile, so left until it is needed
 _JOINERS = "\u200c\u200d"  # invisible, but part of the spelling in Persian and Indic scripts
+
+_MANY_TEXTS = 30  # fewer are cleaned sooner than they are sifted
+_PLAIN = ("\0", " ", string.ascii_letters + string.digits, "!\"#$%')*+,-./:;=?@\\]^_`|}~")
+_BOUNDARY, _SPACE, _ALPHANUMERIC, _PUNCTUATION, _OTHER = range(5)  # a byte's place in `_PLAIN`, or none
+_BYTE_KINDS = bytes(
+    next((kind for kind, characters in enumerate(_PLAIN) if chr(byte) in characters), _OTHER)
+    for byte in range(256)
+)
 
 
 def strip_styles(text: str) -> str:
@@ -71,7 +80,7 @@ def one_line(text: str) -> str:
     """Printable characters and single spaces."""
     if not text.isprintable():
         text = strip_colours(text)
-        text = (text if text.isascii() else _HAN_BREAK.sub("", text)).replace("\n", " ")
+        text = (text if text.isascii() else re.sub(_HAN_BREAK, "", text)).replace("\n", " ")
         if not text.isprintable():
             text = "".join(map(_printable, text))
     if not text.isascii():
@@ -79,18 +88,22 @@ def one_line(text: str) -> str:
     return " ".join(text.split()) if "  " in text else text.strip()
 
 
-def needs_cleaning(texts: list[str]) -> list[int]:
+def needs_cleaning(texts: list[str]) -> Sequence[int]:
     """The indexes of the texts that `speech` may change. Most are plain, and one pass over all finds that."""
-    joined = " \0".join(texts) + " "  # so that a space at a text's end shows as a double one
-    unusual = joined.encode("ascii", "replace").translate(None, _PLAIN).split(b"\0")
-    if len(unusual) != len(texts):
-        return list(range(len(texts)))
-    has_gaps = "  " in joined
-    return [
-        i
-        for i, text in enumerate(texts)
-        if unusual[i] or not (text.isascii() and text[:1].isalnum()) or (has_gaps and "  " in text + " ")
-    ]
+    if len(texts) < _MANY_TEXTS:
+        return range(len(texts))
+    import numpy as np
+
+    joined = "\0".join(["", *texts, ""]).encode(errors="surrogatepass")
+    kinds = np.frombuffer(joined.translate(_BYTE_KINDS), np.uint8)
+    before, after = kinds[:-1], kinds[1:]
+    starts = before == _BOUNDARY
+    if np.count_nonzero(starts) > len(texts):  # a text has a zero of its own
+        return range(len(texts))
+    is_odd = (
+        (after == _OTHER) | (starts & (after != _ALPHANUMERIC)) | ((before == _SPACE) & (after <= _SPACE))
+    )
+    return np.flatnonzero(np.logical_or.reduceat(is_odd, np.flatnonzero(starts))).tolist()
 
 
 def speech(text: str) -> str:

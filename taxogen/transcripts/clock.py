@@ -24,6 +24,8 @@ _UNIT_SECONDS = {"h": 3600, "st": 3600, "m": 60, "s": 1}
 
 def seconds(value: object, per_second: float = 1) -> float | None:
     """Read a clock time, a timecode, a duration in words or a number of units. Else None."""
+    if value is None:
+        return None
     if isinstance(value, str):
         value = value.strip("[](){}<># \t\r\n\xa0")
         if value.startswith("-"):  # Teams gives speech from just before the recording a negative time
@@ -71,11 +73,13 @@ def _unusual(text: str) -> float | None:
 
 def all_seconds(stamps: Sequence[str]) -> Sequence[float | None]:
     """`seconds` of each stamp, at once where there are many and all are `HH:MM:SS.mmm` or `MM:SS.mmm`."""
-    if len(stamps) > 50 and set(map(len, stamps)) <= {9, 12}:
+    if len(stamps) > 50 and (lengths := set(map(len, stamps))) <= {9, 12}:
         import numpy as np
 
-        text = "".join([stamp if len(stamp) == 12 else f"00:{stamp}" for stamp in stamps])
-        digits = np.frombuffer(text.encode("ascii", "replace"), np.uint8).reshape(-1, 12) - 48
+        full = (
+            stamps if lengths == {12} else [stamp if len(stamp) == 12 else f"00:{stamp}" for stamp in stamps]
+        )
+        digits = np.frombuffer("".join(full).encode("ascii", "replace"), np.uint8).reshape(-1, 12) - 48
         weights = np.array([36_000_000, 3_600_000, 0, 600_000, 60_000, 0, 10_000, 1000, 0, 100, 10, 1])
         if ((digits < 10) == (weights > 0)).all():
             return (digits @ weights / 1000).tolist()

@@ -17,10 +17,7 @@ from taxogen.transcripts.companions import find_companions
 from taxogen.transcripts.containers import unread_speech
 from taxogen.transcripts.model import Listing, Notice, TranscriptFiles
 from taxogen.transcripts.patterns import Choice, choose
-from taxogen.transcripts.source import read_source
 from taxogen.transcripts.translations import tell_original_languages
-
-__all__ = ["read_source", "report", "scan"]
 
 log = logging.getLogger(__name__)
 

@@ -9,20 +9,11 @@ from taxogen.transcripts.model import Segment
 _PLACES = 5  # in the recording, evenly spread, so that an introduction in another language cannot decide
 _EXCERPT = 60  # characters from each place. The detector's time grows with its input
 _FEWEST_BYTES = 60  # about ten words. The detector is as sure of fewer, and often wrong
-_CURRENT_CODES = {
-    **{"iw": "he", "fil": "tl", "nb": "no", "nn": "no", "yue": "zh", "zho": "zh", "chi": "zh", "eng": "en"},
-    **{
-        "fra": "fr",
-        "fre": "fr",
-        "deu": "de",
-        "ger": "de",
-        "spa": "es",
-        "ita": "it",
-        "por": "pt",
-        "rus": "ru",
-    },
-    **{"jpn": "ja", "kor": "ko", "nld": "nl", "ara": "ar", "hin": "hi"},
-}
+# Old, regional and three-letter codes, and the two-letter code of each.
+_CURRENT_CODES = dict(
+    pair.split(":")
+    for pair in ["iw:he", "fil:tl", "nb:no", "nn:no", "yue:zh", "zho:zh", "chi:zh", "eng:en", "fra:fr", "fre:fr", "deu:de", "ger:de", "spa:es", "ita:it", "por:pt", "rus:ru", "jpn:ja", "kor:ko", "nld:nl", "ara:ar", "hin:hi"]
+)
 
 
 def spoken_language(segments: Sequence[Segment]) -> str | None:

@@ -1,8 +1,11 @@
 """What every transcript format is read into."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec import Struct
+
+from taxogen.transcripts import filenames
 
 GAP = "[⋯]"  # stands for withheld speech. It is punctuation, so no phrase spans it
 
@@ -77,6 +80,30 @@ class Notice(Struct, frozen=True, array_like=True):
     file: str  # relative to the folder
     reason: str
     skipped: bool  # speech may have been lost: an error under --strict
+
+
+class Version(NamedTuple):
+    """What came of one file."""
+
+    recordings: list[Recording]
+    notices: list[Notice]
+    look: Look
+    record: Header | None = None  # of a catalogue's file that holds no speech, such as OHMS's
+
+    @property
+    def name(self) -> str:
+        return self.look.file.rpartition("/")[2]
+
+    @property
+    def tag(self) -> str:
+        return filenames.language_tag(self.name)
+
+    @property
+    def is_damaged(self) -> bool:
+        return any(notice.skipped for notice in self.notices)
+
+    def segments(self) -> list[Segment]:
+        return [segment for recording in self.recordings for segment in recording.segments]
 
 
 class Details(Struct, frozen=True, omit_defaults=True):

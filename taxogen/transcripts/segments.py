@@ -18,10 +18,11 @@ PAUSE = 1.5  # seconds of silence that end such a segment
 WORDS_A_SECOND = 2.6  # the pace assumed where no later time tells
 LATEST_START = 4 * 3600  # seconds. Speech that begins later than this is timed by the clock on the wall
 PROGRAMME_START = 10 * 3600  # broadcasters' timecodes begin here
-_HAN_RUN = re.compile(f"[{UNSPACED}]+")
-_NEEDLESS_SPACE = re.compile(
-    rf" (?:(?=[,.?!;:，。？！、](?!\w))|(?<=[{UNSPACED}，。？！、] )(?=[{UNSPACED}，。？！、]))"
-)
+# Texts of fewer characters are never split, so their words need no counting.
+_SHORT_ASCII, _SHORT_TEXT = 3 * MAX_WORDS, MAX_HAN + 1
+# These two are slow to compile, so that is left until they are needed.
+_HAN_RUN = f"[{UNSPACED}]+"
+_NEEDLESS_SPACE = rf" (?:(?=[,.?!;:，。？！、](?!\w))|(?<=[{UNSPACED}，。？！、] )(?=[{UNSPACED}，。？！、]))"
 # Up to the last end of a sentence; failing that, of a clause.
 _BREAKS = (
     re.compile(r'.*[.?!।。？！]["”」]?(?: |(?<=[。？！”」]))'),
@@ -34,7 +35,7 @@ def size(text: str) -> float:
     words = text.count(" ") + 1
     if text.isascii() or text[:: 1 + len(text) // 8].isascii():
         return words
-    han = len(text) - len(_HAN_RUN.sub("", text))
+    han = len(text) - len(re.sub(_HAN_RUN, "", text))
     return max(words, len(text) * MAX_WORDS / MAX_HAN) if han > len(text) / 3 else words
 
 
@@ -51,11 +52,12 @@ def finish(segments: list[Segment]) -> list[Segment]:
     result: list[Segment] = []
     for segment in _timed(segments):
         text = segment.text
-        # ASCII has over three characters to a word, so a short text is not worth counting.
-        is_long = len(text) >= 3 * MAX_WORDS or (len(text) > MAX_HAN and not text.isascii())
-        if is_long and ((words := size(text)) > MAX_WORDS or len(text) > MAX_CHARACTERS):
+        if len(text) < (_SHORT_ASCII if text.isascii() else _SHORT_TEXT):
+            if text:
+                result.append(segment)
+        elif (words := size(text)) > MAX_WORDS or len(text) > MAX_CHARACTERS:
             result += _split(segment, words)
-        elif text:
+        else:
             result.append(segment)
     return result
 
@@ -97,7 +99,7 @@ def join_words(words: Iterable[Segment]) -> list[Segment]:
             next((word.start for word in group if word.start is not None), None),
             next((word.end for word in reversed(group) if word.end is not None), None),
             group[0].speaker,
-            _NEEDLESS_SPACE.sub("", " ".join(word.text for word in group)),
+            re.sub(_NEEDLESS_SPACE, "", " ".join(word.text for word in group)),
         )
         for group in groups
     ]

@@ -11,9 +11,10 @@ from taxogen.transcripts.formats.detection import detect, has_sentences
 from taxogen.transcripts.formats.document import Document
 from taxogen.transcripts.lookalikes import is_chapter_list, is_own_output, is_term_list
 from taxogen.transcripts.looks import look_of
-from taxogen.transcripts.model import Look, Notice, Recording, Segment, TranscriptFiles
+from taxogen.transcripts.model import Look, Notice, Recording, Segment, TranscriptFiles, Version
 from taxogen.transcripts.segments import count_from_start, finish
-from taxogen.transcripts.versions import Version, merge
+
+_DOWNLOAD_KEYS = {"extractor_key", "extractor", "webpage_url"}  # in yt-dlp's .info.json
 
 
 def read_source(source: TranscriptFiles) -> tuple[list[Recording], list[Notice]]:
@@ -22,7 +23,7 @@ def read_source(source: TranscriptFiles) -> tuple[list[Recording], list[Notice]]
 
 
 def examine(source: TranscriptFiles) -> Version:
-    """The same with the source's look, which `find_strays` needs."""
+    """As `read_source`, and with the evidence that `find_strays` needs."""
     place = source.id[: source.id.rfind("/") + 1]
     versions = [
         _read_file(path, place + filenames.printable(path.name), source)
@@ -30,6 +31,8 @@ def examine(source: TranscriptFiles) -> Version:
         if not filenames.is_auxiliary(path.name)
     ]
     if len(versions) > 1 and any(version.recordings for version in versions):
+        from taxogen.transcripts.versions import merge  # slow to load, and seldom needed
+
         return merge(versions, source.language)
     return versions[0]._replace(notices=[notice for version in versions for notice in version.notices])
 
@@ -75,7 +78,7 @@ def _read_file(path: Path, file: str, source: TranscriptFiles) -> Version:
     recordings = _recordings(by_name, source.id, document.title)
     if len(recordings) == 1:
         recordings[0].header = document.header
-    look.length = sum(len(segment.text) for recording in recordings for segment in recording.segments)
+    look.length = sum([len(segment.text) for recording in recordings for segment in recording.segments])
     if not recordings:
         if format.read is ohms.read and not document.losses:
             return unread("holds no speech", skipped=False)._replace(record=document.header)
@@ -101,11 +104,7 @@ def _why_unknown(document: Document, kind: str) -> tuple[str, bool]:
         return "is damaged or cut short before any speech", True
     if not (document.json or document.xml is not None or document.text.strip()):
         return "is empty", False
-    if isinstance(document.json, dict) and document.json.keys() & {
-        "extractor_key",
-        "extractor",
-        "webpage_url",
-    }:
+    if isinstance(document.json, dict) and document.json.keys() & _DOWNLOAD_KEYS:
         return "describes a download; name it NAME.info.json to use it", False
     if kind in ("csv", "tsv", "xlsx"):
         advice = f"if it describes the recordings, name it metadata.{kind}"

@@ -1,12 +1,10 @@
 """Making one recording of its several files, such that nothing which one of them has cut is published."""
 
 import re
-from typing import NamedTuple
 
-from taxogen.transcripts import filenames
 from taxogen.transcripts.alignment import WORD, Text, edited_words
 from taxogen.transcripts.language_id import language_code, spoken_language
-from taxogen.transcripts.model import Header, Look, Notice, Recording, Segment
+from taxogen.transcripts.model import Header, Look, Notice, Recording, Segment, Version
 
 ELLIPSIS = "…"  # stands where words were taken out
 _COMPLETE = 0.8  # of the longest version's text
@@ -15,30 +13,6 @@ _SAME_SPEECH = 0.3  # a recogniser that gets a third of the words wrong still re
 _EXCERPT = 0.7  # for one of under half the length, since show notes quote up to half of their text
 _RECOGNISED = ("orig", "auto", "autogen")  # end the tag of captions that were made from the audio
 _NUMBERED_SPEAKER = re.compile(r"(?i)(?:speaker|spk|channel|ch|s)?[-_ ]?(?:\d+|[a-z])")
-
-
-class Version(NamedTuple):
-    """What came of one file."""
-
-    recordings: list[Recording]
-    notices: list[Notice]
-    look: Look
-    record: Header | None = None  # of a catalogue's file that holds no speech, such as OHMS's
-
-    @property
-    def name(self) -> str:
-        return self.look.file.rpartition("/")[2]
-
-    @property
-    def tag(self) -> str:
-        return filenames.language_tag(self.name)
-
-    @property
-    def is_damaged(self) -> bool:
-        return any(notice.skipped for notice in self.notices)
-
-    def segments(self) -> list[Segment]:
-        return [segment for recording in self.recordings for segment in recording.segments]
 
 
 def merge(versions: list[Version], language: str | None = None) -> Version:

@@ -7,7 +7,8 @@ import zipfile
 import pytest
 
 from taxogen.cli import main
-from taxogen.transcripts.folder import read_source, scan
+from taxogen.transcripts.folder import scan
+from taxogen.transcripts.source import read_source
 
 TURNS = [(1.5, 4.0, "The harbour café opens at dawn."), (64.0, 66.5, "Ferries leave every hour.")]
 WORDS = [(start + i / 4, word) for start, _, text in TURNS for i, word in enumerate(text.split())]

@@ -3,6 +3,7 @@ import random
 import pytest
 import webvtt
 
+from taxogen.transcripts.cleaning import needs_cleaning
 from taxogen.transcripts.clock import all_seconds, seconds
 
 
@@ -120,3 +121,28 @@ def test_teams_word_export(said, docx):
 def test_many_times_may_leave_out_the_hour_until_there_is_one():
     stamps = [f"{minute:02}:07.250" for minute in range(60)] + ["01:00:07.250"]
     assert all_seconds(stamps) == [60 * minute + 7.25 for minute in range(61)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        " a",
+        "a ",
+        "a  b",
+        "- a",
+        "a\nb",
+        "a\0b",
+        "a &amp; b",
+        "<i>a</i>",
+        "[Music] a",
+        "a (laughs)",
+        "♪ a",
+        "?",
+    ],
+)
+@pytest.mark.parametrize("place", [0, 20, 40])
+def test_sifting_many_texts_finds_each_that_cleaning_changes(text, place):
+    texts = ["Low tide, isn't it?"] * 40
+    texts.insert(place, text)
+    assert [*needs_cleaning(texts)] == ([*range(41)] if "\0" in text else [place])

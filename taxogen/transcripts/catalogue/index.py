@@ -11,9 +11,7 @@ from taxogen.files.headers import column_key
 from taxogen.transcripts.catalogue.fields import plain
 from taxogen.transcripts.model import Details, IndexEntry, Segment
 
-_OPENING_LETTERS = (
-    40  # enough to find a place by; the indexer's wording drifts from the transcript's after that
-)
+_OPENING_LETTERS = 40  # enough to find a place by; after that, an indexer's wording drifts
 _PAUSE = 1.0  # seconds by which a chapter may reach into the silence before withheld speech
 
 

@@ -15,9 +15,8 @@ _KEY_LABELS = [
     *("recording", "recordingid", "file", "filename", "transcript", "transcriptfile", "path"),
     *("objectid", "slug", "episode", "id", "identifier", "name"),
 ]
-_DISTINCT = (
-    0.9  # of another column's values, at least. A count or a category may equal a file's name by chance
-)
+# Any other column is the key only if this share of its values differ: a count may equal a file's name.
+_DISTINCT = 0.9
 _PARENT_LABEL = re.compile(r"parent.*|(?:person|narrator|interviewee|series|collection)id")
 _INHERITED = ("people", "series", "places", "rights")  # from the row of a parent, such as a narrator
 _LONGEST_NAME = 500  # characters

@@ -32,9 +32,8 @@ def interleave(channels: Mapping[Any, list[Segment]]) -> list[Segment]:
     for channel, segments in distinct.items():
         name = f"Channel {channel}" if str(channel).isdigit() else str(channel)
         for segment in segments:
-            if (
-                segment.speaker is None or heard_on[segment.speaker] > 1
-            ):  # each channel has its own "Speaker 0"
+            # Each channel may have a "Speaker 0" of its own.
+            if segment.speaker is None or heard_on[segment.speaker] > 1:
                 has_several = segment.speaker and len(voices[channel]) > 1
                 segment.speaker = f"{name}, {segment.speaker}" if has_several else name
     return sorted((s for segments in distinct.values() for s in segments), key=lambda s: s.start or 0)

@@ -94,7 +94,7 @@ def kaldi(document: Document) -> Recordings:
     """`segments` says which recording each utterance is from, and when; without it, each is a recording."""
     tables = {
         path.name.rpartition(".")[2]: {row[0]: row[1:] for row in map(str.split, _lines(read_text(path)))}
-        for path in document.companions
+        for path in document.source_files
         if path.name.endswith(("segments", "utt2spk"))
     }
     recordings: Recordings = defaultdict(list)

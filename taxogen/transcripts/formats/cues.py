@@ -99,15 +99,15 @@ def _take_name_lines(cues: list[Segment]) -> None:
 def _overlap(before: str, after: str) -> int:
     """The length of the longest run of whole words that ends `before` and begins `after`."""
     before, after = " " + before[-400:].replace("\n", " "), after[:400].replace("\n", " ") + " "
-    end = len(after)
-    while (end := after.rfind(" ", 0, end)) > 0:
-        if before.endswith(" " + after[:end]):
-            return end
+    first_word, at = " " + after.partition(" ")[0], -1
+    while (at := before.find(first_word, at + 1)) >= 0:
+        if after.startswith(before[at + 1 :] + " "):
+            return len(before) - at - 1
     return 0
 
 
 def _lines(cue: Segment) -> str:
-    return "\n".join(" ".join(words) for line in cue.text.split("\n") if (words := line.split()))
+    return "\n".join([" ".join(words) for line in cue.text.split("\n") if (words := line.split())])
 
 
 def _rolls(cues: list[Segment]) -> bool:

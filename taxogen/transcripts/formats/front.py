@@ -209,7 +209,6 @@ def _take_title(lines: list[str], document: Document) -> None:
 
 def take_chapter_lists(segments: list[Segment], document: Document) -> None:
     """A run of short timed lines, out of step with the speech, is a list of chapters or links."""
-
     stamped = [i for i, segment in enumerate(segments) if segment.start is not None]
     entries = [i for i in stamped if _is_entry(segments[i])]
     runs = [[i for _, i in run] for _, run in groupby(enumerate(entries), lambda pair: pair[1] - pair[0])]

@@ -96,11 +96,8 @@ def _segments(pairs: list[tuple[Record, Record]], names: dict[Any, str]) -> list
         columns[roles.speaker] = [parent.get(roles.speaker or "") for parent in parents]
     if names and roles.speaker:
         columns[roles.speaker] = [names.get(str(voice), voice) for voice in columns[roles.speaker]]
-    first = (
-        next((start for start in columns.get(roles.start, []) if start is not None), None)
-        if roles.start
-        else None
-    )
+    starts = columns[roles.start] if roles.start else []
+    first = next((start for start in starts if start is not None), None)
     return as_segments(roles, columns) if is_speech(roles, first, columns.get(roles.speaker, [])) else []
 
 

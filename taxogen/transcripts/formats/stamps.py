@@ -98,6 +98,9 @@ def _is_sure(stamp: re.Match[str]) -> bool:
 def take_name_lines(segments: list[Segment]) -> None:
     """Find the names that have a line to themselves, or share one with a time, and make them speakers."""
     stamped = [i for i, segment in enumerate(segments) if segment.start is not None]
+    if not stamped:
+        _take_untimed_names(segments)
+        return
     unnamed = [i for i in stamped if not segments[i].speaker]
 
     def is_plain(i: int) -> bool:
@@ -118,8 +121,6 @@ def take_name_lines(segments: list[Segment]) -> None:
     if len(named[shift]) > MOST * len(unnamed) and (shift >= 0 or len(unnamed) > 1):
         for i in named[shift]:
             segments[i].speaker, segments[i + shift].text = name(i + shift), ""
-    elif not stamped:
-        _take_untimed_names(segments)
     else:
         _take_names_before_dashes([segments[i] for i in unnamed])
     _drop_badges(segments, stamped)

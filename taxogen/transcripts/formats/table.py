@@ -1,7 +1,7 @@
 """Transcripts in a table, whose columns are known by their names or else by what they hold."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -137,8 +137,8 @@ def _completed(roles: Roles, columns: dict[str, list[str]]) -> Roles:
         if name not in roles and not is_about_speech(name) and (filled := list(filter(None, cells)))
     }
 
-    def mostly(name: str, fits: object) -> bool:
-        return sum(map(bool, map(fits, free[name]))) >= MOST * len(free[name])  # type: ignore[call-overload]
+    def mostly(name: str, fits: Callable[[str], object]) -> bool:
+        return sum(map(bool, map(fits, free[name]))) >= MOST * len(free[name])
 
     if not roles.start:
         clocks = [name for name in free if mostly(name, re.compile(rf"[\[(#]?{CLOCK}").match)]

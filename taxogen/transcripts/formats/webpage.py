@@ -41,7 +41,7 @@ def read(document: Document) -> list[Segment]:
             page = BeautifulSoup(document.text, "html.parser")
     except ParserRejectedMarkup as error:
         raise InputError("is a damaged web page") from error
-    sheets = [read_text(path) for path in document.companions if path.suffix.lower() == ".css"]
+    sheets = [read_text(path) for path in document.source_files if path.suffix.lower() == ".css"]
     lines = _Lines(Styles(page, sheets))
     document.text = lines.text(_transcript(page))
     if lines.concealed > len(document.text):
