@@ -10,14 +10,13 @@ from taxogen.config.settings import Settings, load_settings
 from taxogen.corpus.cuts import withhold
 from taxogen.corpus.withholding import Withholding
 from taxogen.errors import InputError
-from taxogen.transcripts.catalogue.describe import describe, take_header, with_speakers
+from taxogen.transcripts.catalogue.describe import with_speakers
 from taxogen.transcripts.catalogue.index import with_placed_index
 from taxogen.transcripts.folder import report, scan
 from taxogen.transcripts.formats.detection import FORMATS
 from taxogen.transcripts.language_id import spoken_language
 from taxogen.transcripts.model import Details, Recording
-from taxogen.transcripts.source import examine
-from taxogen.transcripts.strays import find_strays
+from taxogen.transcripts.whole import read_whole
 
 _INDEX_KEYS = ("start", "segment", "title", "synopsis", "keywords")
 
@@ -44,17 +43,7 @@ def run(args: argparse.Namespace) -> None:
     listing = scan(args.path, load_settings(args.config) if args.config else None)
     settings = load_settings(args.config, folder=args.path)
     withholding = None if args.withheld else Withholding(args.path, listing, settings.withhold)
-    looks, read, notices = {}, {}, list(listing.notices)
-    for source in listing.sources:
-        recordings, found, look, _ = examine(source)
-        notices += found
-        if recordings:
-            looks[source.id] = look
-            read[source.id] = recordings
-    strays = find_strays(listing, looks)
-    recordings = [recording for id, some in read.items() if id not in strays for recording in some]
-    details, unmatched = describe(listing, {r.id: take_header(r) for r in recordings}, settings.catalogue)
-    notices += [*strays.values(), *unmatched]
+    recordings, details, notices = read_whole(listing, settings.catalogue)
     if withholding:
         recordings, affected = withhold(recordings, withholding.cuts)
         details = withholding.redact(details, affected)

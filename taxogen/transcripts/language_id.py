@@ -12,7 +12,29 @@ _FEWEST_BYTES = 60  # about ten words. The detector is as sure of fewer, and oft
 # Old, regional and three-letter codes, and the two-letter code of each.
 _CURRENT_CODES = dict(
     pair.split(":")
-    for pair in ["iw:he", "fil:tl", "nb:no", "nn:no", "yue:zh", "zho:zh", "chi:zh", "eng:en", "fra:fr", "fre:fr", "deu:de", "ger:de", "spa:es", "ita:it", "por:pt", "rus:ru", "jpn:ja", "kor:ko", "nld:nl", "ara:ar", "hin:hi"]
+    for pair in [
+        "iw:he",
+        "fil:tl",
+        "nb:no",
+        "nn:no",
+        "yue:zh",
+        "zho:zh",
+        "chi:zh",
+        "eng:en",
+        "fra:fr",
+        "fre:fr",
+        "deu:de",
+        "ger:de",
+        "spa:es",
+        "ita:it",
+        "por:pt",
+        "rus:ru",
+        "jpn:ja",
+        "kor:ko",
+        "nld:nl",
+        "ara:ar",
+        "hin:hi",
+    ]
 )
 
 

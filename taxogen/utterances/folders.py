@@ -7,10 +7,8 @@ from taxogen.corpus.cuts import withhold
 from taxogen.corpus.withholding import Withholding
 from taxogen.errors import InputError
 from taxogen.files.tables import Table
-from taxogen.transcripts.catalogue.describe import describe, take_header
 from taxogen.transcripts.folder import report, scan
-from taxogen.transcripts.source import examine
-from taxogen.transcripts.strays import find_strays
+from taxogen.transcripts.whole import read_whole
 from taxogen.utterances.dialogue import Call, Turn
 
 
@@ -18,15 +16,9 @@ def read_folder(folder: Path, settings: Settings) -> tuple[Table, list[Call]]:
     """A row for each call, and its turns. What `build` would withhold is left out."""
     listing = scan(folder, settings)
     cuts = Withholding(folder, listing, settings.withhold).cuts
-    versions = {source.id: examine(source) for source in listing.sources}
-    strays = find_strays(
-        listing, {id: version.look for id, version in versions.items() if version.recordings}
-    )
-    recordings = [each for id, version in versions.items() if id not in strays for each in version.recordings]
-    details, _ = describe(listing, {each.id: take_header(each) for each in recordings}, settings.catalogue)
+    recordings, details, notices = read_whole(listing, settings.catalogue)
     recordings, _ = withhold(recordings, cuts)
-    notices = [notice for version in versions.values() for notice in version.notices]
-    report(len(recordings), [*listing.notices, *notices, *strays.values()], strict=False)
+    report(len(recordings), notices, strict=False)
     if not recordings:
         raise InputError(f"No speech was found in {folder}. `taxogen read --help` lists the formats.")
     rows = [[each.id, details[each.id].date or ""] for each in recordings]
