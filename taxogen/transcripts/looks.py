@@ -43,9 +43,9 @@ _FIELD = re.compile(
     r"[-*| ]*[^\W\d][^:=\t|,]{0,40}(?::|=|\t|\||->|→| [-–—] ) *+(?:\S++ ++){0,4}\S*+(?<![.?!,。？！])"
     r"|.{0,60}(?:_{4}|[☐☑☒]).{0,60}"
 )
-_FENCED_FIELDS = re.compile(r"(?s)\A\s*(---|\+\+\+)\n.*?\n\1\n")  # front matter does not make a page a form
+_FENCED_FIELDS = re.compile(r"(?s)\s*(---|\+\+\+)\n.*?\n\1\n")  # front matter does not make a page a form
 _SIGNATURE = re.compile(
-    r"(?im)^[\w'’ *]{0,30}\b(?:signature|signed|unterschrift|assinatura|firma(?=[*: ]*[_.]{4})|[签簽][名字])"
+    r"(?i)\n[\w'’ *]{0,30}\b(?:signature|signed|unterschrift|assinatura|firma(?=[*: ]*[_.]{4})|[签簽][名字])"
     r"[* ]*(?:[:：]|_{4}|\.{4})"
 )
 
@@ -54,7 +54,9 @@ def look_of(document: Document, file: str, segments: list[Segment]) -> Look:
     """Of a text that a person may have typed. `segments` have only the times that the text itself gives."""
     turns = [name for name, _ in groupby(segment.speaker for segment in segments) if name]
     spoken = _is_timed_speech(segments) or 0 < len(set(turns)) <= _RETURNING * len(turns)
-    opening = _FENCED_FIELDS.sub("", document.text[:_OPENING])
+    opening = document.text[:_OPENING]
+    if front_matter := _FENCED_FIELDS.match(opening):
+        opening = opening[front_matter.end() :]
     titles = [filenames.recording_id(document.path.name)]
     if not spoken:  # an episode may well be called "Release notes"
         first = document.title or opening.lstrip().partition("\n")[0]
@@ -63,7 +65,7 @@ def look_of(document: Document, file: str, segments: list[Segment]) -> Look:
     paperwork = ""
     if any(map(_names_paperwork, wordings)):
         paperwork = "is named like a form, notes or a key"
-    elif _is_mostly_fields(opening) or (not spoken and _SIGNATURE.search(opening)):
+    elif _is_mostly_fields(opening) or (not spoken and _SIGNATURE.search("\n" + opening)):
         paperwork = "is laid out like a form or a key"
     suspect = any(_PAPERWORK.fullmatch(word) for words in wordings for word in words[:1] + _nouns(words)[-1:])
     return Look(file, spoken=spoken, paperwork=paperwork, suspect=suspect)
