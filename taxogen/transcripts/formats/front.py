@@ -28,7 +28,7 @@ _FIELD_NAME = re.compile(
     r"|titel|datum|ort|dauer|título|fecha|lugar|titre|lieu|durée|标题|標題|日期|地点|地點)"
     r"(?:\(s\))?(?: of(?: \w+){1,2})?"
 )
-_FIELD = re.compile(r"([^\W\d][^:：\t.?!]{0,39}\.?)(?:(?<!\d)[:：]|\t)\s*(?!//)(.*)")
+_FIELD = re.compile(r"([^\W\d][^:：\t.?!]{0,39}+\.?)(?:(?<!\d)[:：]|\t)\s*(?!//)(.*)")
 _DATE = re.compile(
     r"(?:[^\W\d]+day,? )?"
     r"(?:\d{1,4}[-/.]\d\d?[-/.]\d{2,4}|(?:\d\d?\w{0,2}\.? [^\W\d]+|[^\W\d]+\.? \d\d?\w{0,2}),? \d{4})"
