@@ -21,6 +21,7 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 import taxogen
+from taxogen.files.tables import read_classes
 
 TERMS = 300
 SMALLEST_CLASS = 5
@@ -73,10 +74,10 @@ def serve_kiwix(books: list[Path], port: int) -> AbstractContextManager[str]:
     return serve(["kiwix-serve", "-i", "127.0.0.1", "-p", str(port), *map(str, books)], port)
 
 
-def read_classes(path: Path) -> dict[str, list[str]]:
+def members(path: Path) -> dict[str, list[str]]:
+    """Each class's items."""
     classes = defaultdict(list)
-    for line in sorted(path.read_text("utf-8").splitlines()):
-        item, label = line.split("\t")
+    for item, label in sorted(read_classes(path).items()):
         classes[label].append(item)
     return classes
 
@@ -103,8 +104,8 @@ def measure(source: Path, work: Path, port: int, seed: int, sentences: int) -> I
     """Term F under average linkage, for each choice of backends."""
     rng = random.Random(seed)
     sections = {path.stem: path.read_text("utf-8") for path in sorted((source / "human").glob("*.txt"))}
-    chapters = read_classes(source / "labels.tsv")
-    gold = choose_terms(read_classes(source / "gold.tsv"), rng)
+    chapters = members(source / "labels.tsv")
+    gold = choose_terms(members(source / "gold.tsv"), rng)
 
     trial = work / f"seed{seed}-sentences{sentences}"
     archive = trial / "archive"

@@ -1,93 +1,111 @@
-"""Time the editor on a copy of an archive: how soon each edit shows, and how long Publish takes.
+"""Time the editor in Chromium, on a copy of an archive or on a table of calls.
 
-An edit is timed from the request that makes it to the end of the page that shows it, over HTTP.
+An edit is timed from the last click or key until its result is drawn. It is then undone, so that every edit
+meets the same directory. Publish is timed until the page says that the site is up to date.
 """
 
 import argparse
-import json
-import logging
 import shutil
 import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from itertools import pairwise
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from threading import Thread
-from urllib.request import urlopen
+from urllib.parse import urlencode
 
-from taxogen.editor.archive import ArchiveProject
-from taxogen.editor.session import Session
-from taxogen.editor.web import Application
-from taxogen.publish.serve import listen
+from measuring import print_heading, print_row
+from playwright.sync_api import Page, sync_playwright
+from serving import serving
 
-ROUNDS = 5
+import taxogen
+from taxogen.taxonomy.model import OTHER_ID, Taxonomy
+
+PATIENCE = 600_000  # milliseconds
+ON_A_CATEGORY = "rename", "describe", "create", "move", "merge", "hide"
+ON_ITS_ITEMS = "split", "move_terms", "block", "respell", "refile", "refile_stories", "retitle", "withhold"
+ON_A_RECORDING = ("withhold_passage",)
+# `window.drawn` will give the milliseconds from the last click or key until the next message is drawn.
+WATCH = """() => {
+  let start;
+  for (const name of ["click", "keydown"]) addEventListener(name, (event) => (start = event.timeStamp), true);
+  const toast = document.getElementById("toast");
+  window.drawn = new Promise((resolve, reject) => new MutationObserver(() => {
+    if (toast.matches(".grave")) reject(new Error(toast.textContent));
+    if (toast.textContent) requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)));
+  }).observe(toast, { childList: true }));
+}"""
 
 
-def commands(session: Session, number: int) -> list[dict[str, object]]:
-    """One of each kind, on categories that earlier rounds left alone."""
-    preview = session.preview
-    leaves = [c for c in preview.draft.taxonomy.root.walk() if not c.children and len(c.terms) > 4]
-    filled = [c for c in leaves if c.recordings and c.id in preview.stories]
-    one, other = filled[2 * number : 2 * number + 2]
-    merged, hidden = [c for c in leaves if c not in filled][2 * number : 2 * number + 2]
-    story, recording = preview.stories[one.id][0], other.recordings[0]
-    return [
-        {"action": "rename", "items": [one.id], "text": f"Renamed {number}"},
-        {"action": "describe", "items": [one.id], "text": "A description."},
-        {"action": "create", "items": [one.id], "text": f"Created {number}"},
-        {"action": "move", "items": [other.id], "to": one.id},
-        {"action": "merge", "items": [merged.id], "to": one.id},
-        {"action": "split", "items": one.terms[:2], "category": one.id, "text": f"Split {number}"},
-        {"action": "hide", "items": [hidden.id]},
-        {"action": "move_terms", "items": [one.terms[2]], "to": other.id},
-        {"action": "block", "items": [one.terms[3]]},
-        {"action": "respell", "items": [one.terms[4]], "text": f"Respelled{number}"},
-        {"action": "refile", "items": [recording], "to": one.id},
-        {"action": "refile_stories", "items": [f"{story.number}:{story.recording}"], "to": other.id},
-        {"action": "withhold_passage", "items": [recording], "segments": [0, 1]},
-        {"action": "withhold", "items": one.recordings[:1]},
-        {"action": "undo"},
-    ]
+def timed(page: Page, act: Callable[[], object]) -> float:
+    page.evaluate(WATCH)
+    act()
+    return page.evaluate("window.drawn")
+
+
+def edit(page: Page, action: str, text: str, other: str) -> float:
+    """Press the page's first button for `action`. Any question gets `text`, or the `other` category."""
+    button = page.locator(f"#panel [data-action={action}]").first
+    if button.is_disabled():  # it acts on what is ticked
+        page.locator(f"section:has([data-action={action}]) .items input, #transcript input").first.check()
+    if not (asks := button.get_attribute("data-ask")):
+        return timed(page, button.click)
+    button.click()
+    page.locator("#answer").fill(text if asks == "text" else other)
+    return timed(page, lambda: page.keyboard.press("Enter"))
+
+
+def measure(page: Page, address: str, site: Taxonomy, rounds: int) -> Iterator[tuple[str, float]]:
+    """Each step, and its milliseconds."""
+
+    def show(**view: str) -> None:
+        page.goto("about:blank")
+        page.goto(f"{address}#{urlencode(view)}")
+        page.wait_for_selector("[role=treeitem]:focus")
+
+    leaves = [c for c in site.root.walk() if not c.children and c.id != OTHER_ID]
+    leaves.sort(key=lambda c: (len(c.terms) < 2 or not c.recordings, -len(c.recordings), -c.volume))
+    for one, other in pairwise(leaves[: rounds + 1]):
+        steps = [({"category": one.id}, action) for action in ON_A_CATEGORY + ON_ITS_ITEMS]
+        steps += [({"recording": id}, action) for id in one.recordings[:1] for action in ON_A_RECORDING]
+        show(category=one.id)
+        offered = page.eval_on_selector_all("[data-action]", "all => all.map(e => e.dataset.action)")
+        for view, action in steps:
+            if action in offered or action in ON_A_RECORDING:
+                show(**view)
+                yield action, edit(page, action, "Something new", other.name)
+                yield "undo", timed(page, page.get_by_role("button", name="Undo").click)
+    for number, one in enumerate(leaves[:rounds]):
+        show(category=one.id)
+        edit(page, "rename", f"Published {number}", "")
+        start = time.perf_counter()
+        page.keyboard.press("p")
+        page.wait_for_function("() => document.querySelector('.state').textContent.includes('up to date')")
+        yield "Publish after a rename", 1000 * (time.perf_counter() - start)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--workers", type=int)
-    parser.add_argument("--cpu", action="store_true", help="this process's CPU time; use with --workers 1")
+    parser.add_argument("source", type=Path, metavar="FOLDER|FILE")
+    parser.add_argument("--rounds", type=int, default=3, metavar="N", help="each edits another category")
     args = parser.parse_args()
-    clock = time.process_time if args.cpu else time.perf_counter
-    logging.disable(logging.WARNING)
-    times: dict[str, list[float]] = {}
-    with TemporaryDirectory() as temporary:
-        folder, site, cache = (Path(temporary, name) for name in ("archive", "site", "cache"))
-        shutil.copytree(args.folder, folder, copy_function=shutil.copyfile)
-        folder.chmod(0o700)
-        session = Session(ArchiveProject(folder, site, {"cache_dir": cache, "workers": args.workers}))
-        application = Application(session)
-        server = listen(application, 0)
-        Thread(target=server.serve_forever, daemon=True).start()
-        address = f"http://127.0.0.1:{server.port}/{application.token}/"
-
-        def send(command: dict[str, object]) -> None:
-            start = clock()
-            answer = json.load(urlopen(f"{address}command", json.dumps(command).encode()))
-            urlopen(f"{address}view?category={session.preview.taxonomy.root.children[0].id}").read()
-            times.setdefault(str(command["action"]), []).append(clock() - start)
-            assert "done" in answer, answer
-
-        for number in range(ROUNDS):
-            send(commands(session, number)[0] | {"text": f"Published {number}"})
-            start, thread = clock(), session.publish()
-            while session.publication and session.publication.is_running:
-                time.sleep(0.01)
-            times.setdefault("Publish after a rename", []).append(clock() - start)
-            thread.join()
-            assert session.is_published
-        for command in [command for number in range(ROUNDS) for command in commands(session, number)]:
-            send(command)
-    print("| Step | Median, ms | Slowest, ms |\n|---|---|---|")
-    for name, taken in times.items():
-        print(f"| {name} | {1000 * median(taken):.0f} | {1000 * max(taken):.0f} |")
+    times = defaultdict(list)
+    with TemporaryDirectory() as temporary, sync_playwright() as playwright:
+        source, copy, output = args.source, Path(temporary, "archive"), Path(temporary, "out")
+        if source.is_dir():  # the edits are saved in it
+            source = shutil.copytree(source, copy, copy_function=shutil.copyfile)
+            copy.chmod(0o700)
+        options = "-o", output, "--cache-dir", Path(temporary, "cache"), "--no-open", "--quiet"
+        with serving(["edit", source, *options]) as address:
+            page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+            page.set_default_timeout(PATIENCE)
+            site = taxogen.load(output if source.is_dir() else output / "site")
+            for step, milliseconds in measure(page, address, site, args.rounds):
+                times[step].append(milliseconds)
+    print_heading("Step", "Median, ms", "Slowest, ms")
+    for step, taken in times.items():
+        print_row(step, f"{median(taken):,.0f}", f"{max(taken):,.0f}")
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+from formats import FILES, Talk
 
 FIELDS, TOPICS = 16, 320
 PHRASES = 40  # of each field and each topic
@@ -59,23 +60,21 @@ def speak(random: np.random.Generator, topic: int, length: int) -> list[str]:
     return [" ".join(said[at : at + SENTENCE]).capitalize() + "." for at in range(0, length, SENTENCE)]
 
 
-@cache
-def cue(number: int) -> str:
-    seconds = (round(at * SENTENCE / WORDS_PER_SECOND) for at in (number, number + 1))
-    return " --> ".join(f"{s // 3600:02}:{s // 60 % 60:02}:{s % 60:02}.000" for s in seconds)
+def talk(random: np.random.Generator, length: int) -> Talk:
+    sentences = speak(random, int(random.integers(TOPICS)), length)
+    times = [round(at * SENTENCE / WORDS_PER_SECOND) for at in range(len(sentences) + 1)]
+    return Talk(list(zip(times, times[1:], sentences, strict=False)))
 
 
-def generate(folder: Path, words: int, recordings: int, seed: int = 0) -> None:
-    """Write `recordings` WebVTT files that have `words` words in all."""
-    random = np.random.default_rng(seed)
+def generate(folder: Path, words: int, recordings: int, seed: int = 0, format: str = "webvtt") -> None:
+    """Write `recordings` files that have `words` words in all."""
+    random, (extension, write) = np.random.default_rng(seed), FILES[format]
     for number in range(recordings):
-        path = folder / f"{number // FILES_PER_FOLDER:03}" / f"{number:06}.vtt"
+        path = folder / f"{number // FILES_PER_FOLDER:03}" / f"{number:06}.{extension}"
         if number % FILES_PER_FOLDER == 0:
             path.parent.mkdir(parents=True)
-        length = words // recordings + (number < words % recordings)
-        sentences = speak(random, int(random.integers(TOPICS)), length)
-        cues = "".join(f"\n{cue(at)}\n{sentence}\n" for at, sentence in enumerate(sentences))
-        path.write_text(f"WEBVTT\n{cues}", "utf-8")
+        content = write(talk(random, words // recordings + (number < words % recordings)))
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
 
 
 def main() -> None:
@@ -84,6 +83,7 @@ def main() -> None:
     parser.add_argument("--words", type=int, metavar="N", help="in all (default: 150 a recording)")
     parser.add_argument("--recordings", type=int, metavar="N", help="default: one for 10,000 words, an hour")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--format", choices=FILES, default="webvtt", metavar="NAME", help="of %(choices)s")
     args = parser.parse_args()
     recordings = args.recordings or -(-(args.words or 0) // 10_000)
     words = args.words or 150 * recordings
@@ -91,7 +91,7 @@ def main() -> None:
         parser.error("give --words, --recordings or both, with a word or more for each recording")
     if args.folder.exists():
         parser.error(f"{args.folder} exists; give a new folder")
-    generate(args.folder, words, recordings, args.seed)
+    generate(args.folder, words, recordings, args.seed, args.format)
 
 
 if __name__ == "__main__":

@@ -12,6 +12,8 @@ import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from measuring import print_heading, print_row
+
 import taxogen
 from taxogen.evaluation.comparison import score_tree
 from taxogen.evaluation.measures import f_measure
@@ -124,12 +126,12 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, default=3, metavar="N")
     args = parser.parse_args()
     logging.disable(logging.WARNING)
-    print("|", " | ".join(COLUMNS), "|\n" + "|---" * len(COLUMNS) + "|")
+    print_heading(*COLUMNS)
     for whole_subjects in False, True:
         for seed in range(args.seeds):
             with TemporaryDirectory() as scratch:
                 row = measure(args.folder, read_classes(args.labels), whole_subjects, seed, Path(scratch))
-                print("|", " | ".join(row), "|", flush=True)
+                print_row(*row)
 
 
 if __name__ == "__main__":

@@ -10,6 +10,8 @@ import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from measuring import print_heading, print_row
+
 import taxogen
 from taxogen.evaluation.comparison import score_tree
 from taxogen.evaluation.measures import ClassScore, f_measure
@@ -70,17 +72,12 @@ def main() -> None:
     parser.add_argument("--config", metavar="paper|FILE")
     args = parser.parse_args()
     logging.disable(logging.WARNING)
-    print("|", " | ".join(COLUMNS), "|\n" + "|---" * len(COLUMNS) + "|")
+    print_heading(*COLUMNS)
     for labels in sorted(args.data.glob("*/labels.tsv")):
         for folder in sorted(labels.parent.iterdir()):
             if folder.is_dir() and labels.parent.name not in args.skip:
                 with TemporaryDirectory() as scratch:
-                    print(
-                        "|",
-                        " | ".join(map(str, measure(folder, Path(scratch), args.config))),
-                        "|",
-                        flush=True,
-                    )
+                    print_row(*measure(folder, Path(scratch), args.config))
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from pathlib import Path
 from threading import Thread
 from urllib.parse import urlsplit
 
+from measuring import print_heading, print_row
 from playwright.sync_api import Browser, sync_playwright
 
 from taxogen.publish.serve import make_server
@@ -67,7 +68,7 @@ def measure(browser: Browser, site: Path, top: str, query: str) -> tuple[float, 
         return first, whole, weight, page.get_by_role("status").inner_text()
 
 
-def main() -> int:
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("site", type=Path)
     parser.add_argument(
@@ -84,20 +85,22 @@ def main() -> int:
         Thread(target=server.serve_forever, daemon=True).start()
         top = "http://{}:{}/".format(*server.server_address) if options.served else f"{site.as_uri()}/"
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        print("first ms  whole ms     KB  query")
+        print_heading("Query", "First results, ms", "Whole results, ms", "KB", "Found")
         for query in queries:
             runs = [measure(browser, site, top, query) for _ in range(options.repeats)]
             first, whole = (statistics.median(run[column] for run in runs) for column in (0, 1))
             weight = max(run[2] for run in runs)
-            print(f"{first:8.0f}  {whole:8.0f}  {weight / 1000:5.0f}  {query}: {runs[0][3]}", flush=True)
+            print_row(query, f"{first:.0f}", f"{whole:.0f}", f"{weight / 1000:.0f}", runs[0][3])
             rows.append((first, whole, weight))
         server.shutdown()
     firsts, wholes, weights = zip(*rows, strict=True)
+    print()
     for label, times in [("first results", firsts), ("whole results", wholes)]:
         print(f"{label}: median {statistics.median(times):.0f} ms, slowest {max(times):.0f} ms")
     print(f"heaviest: {max(weights) / 1000:.0f} KB")
-    return int(max(firsts) > MILLISECONDS or max(weights) > BYTES)
+    if max(firsts) > MILLISECONDS or max(weights) > BYTES:
+        sys.exit(f"First results should take at most {MILLISECONDS} ms and {BYTES // 1000:,} KB.")
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -10,7 +10,7 @@ import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from speed import CACHE, FIXTURES, TAXOGEN, Run, run
+from measuring import FIXTURES, TAXOGEN, Run, run
 
 PROJECT = """[yake]
 name = YAKE
@@ -35,7 +35,7 @@ def time_annif(annif: Path, texts: Path, labels: list[str], folder: Path) -> Run
 def time_taxogen(texts: Path, subjects: Path, folder: Path) -> Run:
     options = "--subjects", subjects
     run((*TAXOGEN, "build", FIXTURES / "asr", "-o", "first", "--cache-dir", "first-cache", *options), folder)
-    return run((*TAXOGEN, "build", texts, "-o", "site", *CACHE, *options), folder)
+    return run((*TAXOGEN, "build", texts, "-o", "site", "--cache-dir", "cache", *options), folder)
 
 
 def main() -> None:
