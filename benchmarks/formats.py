@@ -159,22 +159,25 @@ def workbook(rows: Iterable[Sequence[object]]) -> bytes:
     return file.getvalue()
 
 
-def _pdf(talk: Talk) -> str:
+def _typed(talk: Talk) -> bytes:
     """A line for each turn, and fifty lines a page."""
     lines = _paragraphs(talk, "(", ") Tj T*\n").splitlines()
-    pages = [
-        f"BT /F 6 Tf 14 TL 20 760 Td {' '.join(lines[at : at + 50])} ET" for at in range(0, len(lines), 50)
-    ]
+    pages = (" ".join(lines[at : at + 50]) for at in range(0, len(lines), 50))
+    return pdf(*(f"BT /F 6 Tf 14 TL 20 760 Td {page} ET" for page in pages))
+
+
+def pdf(*pages: str, annotation: str = "") -> bytes:
+    """Each page is drawing commands. The font /F is Courier."""
     kids = " ".join(f"{3 + 2 * number} 0 R" for number in range(len(pages)))
     objects = ["<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>"]
     for number, page in enumerate(pages):
         objects += [
             f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents {4 + 2 * number} 0 R"
-            "/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>",
+            f"/Annots[{annotation}]/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Courier>>>>>>>>",
             f"<</Length {len(page)}>>\nstream\n{page}\nendstream",
         ]
     body = "".join(f"{number} 0 obj\n{value}\nendobj\n" for number, value in enumerate(objects, 1))
-    return f"%PDF-1.4\n{body}trailer\n<</Root 1 0 R>>\n%%EOF"
+    return f"%PDF-1.4\n{body}trailer\n<</Root 1 0 R>>\n%%EOF".encode()
 
 
 def _short(reader: str) -> str:
@@ -190,5 +193,5 @@ FILES: dict[str, tuple[str, Callable[[Talk], str | bytes]]] = {
     "word": ("docx", _word),
     "odt": ("odt", _odt),
     "rtf": ("rtf", lambda t: r"{\rtf1\ansi " + _paragraphs(t, "", "\\par\n") + "}"),
-    "pdf": ("pdf", _pdf),
+    "pdf": ("pdf", _typed),
 }

@@ -1,9 +1,13 @@
 """ODT, RTF, HTML and PDF show only what their reader sees."""
 
 import io
+import runpy
 import zipfile
+from pathlib import Path
 
 import pytest
+
+pdf = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks/formats.py"))["pdf"]
 
 SHOWN, CUT = "We met Edna at the quay.", "We met at the quay."
 FORM = ["Real name: Edna Marsh", "Telephone: 01632 960001", "Signed: ________"]
@@ -29,20 +33,6 @@ def odt(body, properties=""):
 def rtf(body):
     tables = r"{\fonttbl{\f0\fcharset0 Arial;}}{\colortbl;\red0\green0\blue0;\red255\green255\blue255;}"
     return r"{\rtf1\ansi\ansicpg1252" + tables + body + "}"
-
-
-def pdf(*pages, annotation=""):
-    """Each page is drawing commands. `lines` makes those for text."""
-    kids = " ".join(f"{3 + 2 * i} 0 R" for i in range(len(pages)))
-    objects = ["<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>"]
-    for i, page in enumerate(pages):
-        objects += [
-            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents {4 + 2 * i} 0 R/Annots[{annotation}]"
-            "/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Courier>>>>>>>>",
-            f"<</Length {len(page)}>>\nstream\n{page}\nendstream",
-        ]
-    body = "".join(f"{number} 0 obj\n{value}\nendobj\n" for number, value in enumerate(objects, 1))
-    return f"%PDF-1.4\n{body}trailer\n<</Root 1 0 R>>\n%%EOF".encode()
 
 
 def lines(*texts):
