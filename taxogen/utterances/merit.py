@@ -3,12 +3,22 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from heapq import nlargest
+from itertools import chain
 from math import log
 from typing import NamedTuple
 
 from taxogen.language.languages import Language
 from taxogen.language.lexicon import Kind
-from taxogen.utterances.phrases import Speech, Word, candidates, content_words, spelling, stems_of
+from taxogen.utterances.phrases import (
+    Speech,
+    Word,
+    candidates,
+    content_words,
+    noun_phrases,
+    short_sentences,
+    spelling,
+    stems_of,
+)
 
 Stems = tuple[str, ...]
 
@@ -24,6 +34,7 @@ _UNTRUTH = 2.5  # the power of any shortfall from that, so that a true name beat
 _HEADLINE = 2  # function words; with more, a phrase is a sentence, and they carry its meaning
 _ALTERNATIVE = 0.2  # of a type's calls must say another word in a word's place, for the name to have both
 _OVERLAP = 0.25  # of those may say both words; more, and they are not alternatives
+_ROOT = 4  # letters that two forms of a word share
 _OR_COST = 0.5  # so that "pay bill" beats "pay latest or last bill"
 _OR = {"en": "or", "de": "oder", "es": "o", "fr": "ou", "it": "o", "pt": "ou", "nl": "of", "zh": "或"}
 
@@ -32,6 +43,7 @@ class Phrase(NamedTuple):
     text: str
     merit: float  # a logarithm
     words: Speech
+    name: str  # the text, or in place of a lone word, a short sentence that has it
 
 
 class TypePhrases:
@@ -40,7 +52,12 @@ class TypePhrases:
     ) -> None:
         """`said` counts the speeches that have each stem, and `weights` says how telling it is."""
         self._said, self._weights, self._or = said, weights, _OR.get(language.code)
-        self._calls = list(map(stems_of, speeches))
+        self._speeches, self._calls = speeches, list(map(stems_of, speeches))
+        self._after_article = Counter(
+            stem
+            for speech in speeches
+            for stem in {word.stem for run in noun_phrases(speech) for word in run}
+        )
         self._word_cost = _WORD_COST * max(weights.values(), default=0)
         self._usual_stems = [
             stem for stem, count in said.most_common() if count >= _ALTERNATIVE * len(speeches)
@@ -63,6 +80,16 @@ class TypePhrases:
         longlist = dict.fromkeys([*nlargest(_LONGLIST, self._found, key=at_best), *commonest])
         return nlargest(_SHORTLIST, map(self._as_name, longlist), key=lambda phrase: phrase.merit)
 
+    def _sentence_with(self, word: Word) -> Speech | None:
+        """The most telling of the short sentences that have this word, and no word that few callers say."""
+        usual = {stem for stem in self._usual_stems if self._said[stem] > 1}
+        fitting = (
+            words
+            for words in dict.fromkeys(chain.from_iterable(map(short_sentences, self._speeches)))
+            if word.stem in stems_of(words) and usual.issuperset(stems_of(words))
+        )
+        return max(fitting, key=self._weight, default=None)
+
     def _as_name(self, stems: Stems) -> Phrase:
         words, merit, said = self._wording(stems), self._worth(stems), self._said
         rarest = min(content_words(words), key=self._count, default=None)
@@ -74,7 +101,8 @@ class TypePhrases:
             words = (*words[: place + 1], Word(self._or, "", Kind.STOP), other, *words[place + 1 :])
         else:
             merit -= self._untruth(words, said)
-        return Phrase(spelling(words), merit, words)
+        sentence = self._sentence_with(words[0]) if len(words) == 1 else None
+        return Phrase(spelling(words), merit, words, spelling(sentence or words))
 
     def _alternative(self, stems: Stems, place: int) -> Word | None:
         """A word that many callers say in this place instead, as "remove" for "add"."""
@@ -83,21 +111,26 @@ class TypePhrases:
             if rival not in stems and swapped in self._found:
                 other = self._wording(swapped)[place]
                 both = sum(rival in call and stems[place] in call for call in self._calls)
-                if other.kind == Kind.CONTENT and both <= _OVERLAP * min(
-                    self._said[rival], self._said[stems[place]]
-                ):
-                    return other
+                fewer = min(self._said[rival], self._said[stems[place]])
+                if other.kind == Kind.CONTENT and both <= _OVERLAP * fewer:
+                    return other if self._are_parallel(self._wording(stems)[place], other) else None
         return None
+
+    def _are_parallel(self, one: Word, other: Word) -> bool:
+        """Not a verb and an adjective ("change or new pin"), nor two forms of a word ("broken or broke")."""
+        in_noun_phrase = {2 * self._after_article[word.stem] > self._count(word) for word in (one, other)}
+        return len(in_noun_phrase) == 1 and one.said[:_ROOT] != other.said[:_ROOT]
 
     def _worth(self, stems: Stems) -> float:
         words, times = self._found[stems][0], len(self._found[stems])
-        parts = {word.stem: _importance(word) for word in words}
-        weight = sum(self._weights[stem] * part for stem, part in parts.items()) - self._word_cost * len(
-            words
-        )
+        weight = self._weight(words)
         weight *= _BROKEN_OFF + (1 - _BROKEN_OFF) * min(1, 2 * self._ended[stems] / times)
         weight *= _LONE_WORD if len(words) == 1 else 1
         return log(max(weight, 1e-6)) + _SUPPORT * log(times - _BY_CHANCE)
+
+    def _weight(self, words: Speech) -> float:
+        parts = {word.stem: _importance(word) for word in words}
+        return sum(self._weights[stem] * part for stem, part in parts.items()) - self._word_cost * len(words)
 
     def _untruth(self, words: Sequence[Word], said: Mapping[str, int]) -> float:
         is_sentence = sum(word.kind != Kind.CONTENT for word in words) > _HEADLINE

@@ -13,7 +13,7 @@ from taxogen.utterances.phrases import (
     Word,
     compound_of,
     content_words,
-    nouns_of,
+    noun_phrases,
     parse,
     spelling,
     stems_of,
@@ -45,7 +45,7 @@ class Namer:
     def name_type(self, shortlist: Sequence[Phrase], likeness: Sequence[float]) -> str:
         """The best of the phrases, given how near each one's vector is to the type's centre."""
         merits = {
-            phrase.text: phrase.merit + _LIKENESS * near
+            phrase.name: phrase.merit + _LIKENESS * near
             for phrase, near in zip(shortlist, likeness, strict=True)
         }
         return self._claim(sorted(merits, key=merits.__getitem__, reverse=True) or ["call type"])
@@ -56,7 +56,7 @@ class Namer:
         speeches, said = [self._speech[text] for text in texts], self._said(texts)
         weights = self._weights(said, len(texts))
         if self._language.code == "en":
-            nouns = _holders(map(nouns_of, speeches))
+            nouns = _holders(tuple(run[-1] for run in noun_phrases(speech)) for speech in speeches)
             weights = {
                 stem: weight * (_NON_NOUN + nouns[stem] / said[stem]) for stem, weight in weights.items()
             }
@@ -98,7 +98,7 @@ class Namer:
         said = self._said(texts)
         speeches = [self._speech[text] for text in texts]
         best = TypePhrases(speeches, said, self._weights(said, len(texts)), self._language).best()
-        self._named |= {phrase.text: phrase.words for phrase in best}
+        self._named |= {phrase.name: phrase.words for phrase in best}
         return best
 
     def _claim(self, names: list[str]) -> str:

@@ -14,7 +14,9 @@ from taxogen.utterances.masking import MASK
 
 _LONGEST = 4  # words of a phrase
 _LONGEST_WHOLE = 6  # words of an utterance that may be a name as it stands
+_LONGEST_SENTENCE = 7  # words of a sentence that may stand in for a name of one word
 _READ = 40  # words of each utterance
+_NEED_NEXT = "how", "not", "when", "where", "why"  # or "when is my bill due" would give "when bill"
 _ENGLISH = word_lists("en")
 
 
@@ -50,8 +52,7 @@ def candidates(speech: Speech, language: Language) -> Iterator[tuple[Speech, boo
     Each comes with whether it ends where the caller's phrase did.
     """
     words = tuple(word for word in speech if word.kind != Kind.BREAK)
-    whole = all(MASK not in word.said for word in speech)
-    if whole and 0 < len(words) <= _LONGEST_WHOLE and len(content_words(words)) < 2:
+    if not _has_mask(speech) and 0 < len(words) <= _LONGEST_WHOLE and len(content_words(words)) < 2:
         yield words, True
     english = language.code == "en"
     followed = [word.kind == Kind.CONTENT and not language.unspaced for word in speech[1:]]
@@ -65,8 +66,8 @@ def candidates(speech: Speech, language: Language) -> Iterator[tuple[Speech, boo
         opens = first.kind == Kind.CONTENT or (english and first.said in _ENGLISH["headline_openers"])
         if not opens or first.said[0] == "-":
             continue
-        if first.said in ("how", "not") and places[start + 1 : start + 2] != [places[start] + 1]:
-            continue  # not "how weather" for "how is the weather"
+        if first.said in _NEED_NEXT and places[start + 1 : start + 2] != [places[start] + 1]:
+            continue
         for end, last in enumerate(kept[start : start + _LONGEST], start + 1):
             if last.kind in (Kind.BREAK, Kind.NUMBER):
                 break
@@ -84,14 +85,26 @@ def candidates(speech: Speech, language: Language) -> Iterator[tuple[Speech, boo
                 break
 
 
+def short_sentences(speech: Speech) -> Iterator[Speech]:
+    """The short runs of words between punctuation marks, unless something is masked."""
+    if not _has_mask(speech):
+        for is_break, run in groupby(speech, lambda word: word.kind == Kind.BREAK):
+            if not is_break and 1 < len(words := tuple(run)) <= _LONGEST_SENTENCE:
+                yield words
+
+
+def _has_mask(speech: Speech) -> bool:
+    return any(MASK in word.said for word in speech)
+
+
 def content_words(speech: Speech) -> list[Word]:
     return [word for word in speech if word.kind == Kind.CONTENT]
 
 
-def nouns_of(speech: Speech) -> Speech:
-    """The words that end a run of content words after an article, as in "the closest branch"."""
-    runs = [list(run) for _, run in groupby(speech, lambda word: word.kind == Kind.CONTENT)]
-    return tuple(run[-1] for before, run in pairwise(runs) if before[-1].said in _ENGLISH["articles"])
+def noun_phrases(speech: Speech) -> list[Speech]:
+    """The runs of content words that follow an article, as in "the closest branch"."""
+    runs = [tuple(run) for _, run in groupby(speech, lambda word: word.kind == Kind.CONTENT)]
+    return [run for before, run in pairwise(runs) if before[-1].said in _ENGLISH["articles"]]
 
 
 def spelling(speech: Speech) -> str:

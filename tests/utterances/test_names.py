@@ -24,6 +24,30 @@ def name(namer, texts):
             "add or remove driver",
             ["add a driver", "add my driver", "add the driver", "remove a driver", "remove my driver"],
         ),
+        (
+            "card delivered or sent",
+            [f"when is the card {end}" for end in ("delivered", "delivered", "here yet then", "sent")],
+        ),
+        (
+            "change pin",
+            [*(f"change {word} pin" for word in ("my", "the", "a", "our")), "a new pin", "the new pin"],
+        ),
+        (
+            "card broken",
+            ["card broken", "my card is broken", "card is broken", "my card broke", "card broke"],
+        ),
+        (
+            "turn up the volume",
+            [
+                "the volume is low today",
+                "volume keeps dropping",
+                "hello, turn up the volume",
+                "turn the volume up a bit",
+                "volume too quiet",
+                "volume control",
+                "volume seems stuck again",
+            ],
+        ),
         ("who are you", ["who are you", "Who are you?"]),
         ("verify account", ["verify account •••", "verify my account ••• please"]),
     ],
