@@ -12,6 +12,20 @@ from taxogen.language.languages import Language
 _REST = r"(?P<detail>(?:(?![.?!] |[。？！]| i(?:'\w+| am| [a-z]{3,})\b| and (?:would|need|want) ).)+)"
 _LABELS = "name|surname|address|e-?mail|password|passcode|passphrase|username|login|answer|postcode|pet"
 _STREETS = "street|st|road|rd|avenue|ave|lane|drive|boulevard|blvd|court|crescent|terrace|square"
+# English names that privacy.py would take for ordinary words. One of each, in this order, is a person.
+_GIVEN_NAMES = """
+angel april august autumn basil bill brook charity chase chip drew dusty faith forest grace grant guy
+harmony heath honey hope jewel june justice mark may mercy miles norm patience pierce precious prince rich
+river rusty scarlet skip summer will willow
+"""
+_SURNAMES = """
+ball banks barber best bird bishop black bond bridges bright brook brown burns butcher cannon chase church
+cook cooper cotton cross england english farmer field fields fish flowers forest foster french gardener
+glass gold good grant head hope horn house hunt key lake lamb law little long love masters may noble north
+page painter park parks pool pope powers price prince rice rich rivers sharp shields short silver singer
+small smart snow sparks steel strong summers waters weeks wells west white wild winter winters wise wood
+woods young
+"""
 _DETAILS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
@@ -20,6 +34,7 @@ _DETAILS = [
         rf"\b(?:mein name ist|ich heiße|me llamo|mi nombre es|je m'appelle|mi chiamo|meu nome é)\b{_REST}",
         r"(?:我叫|我姓|名字是|密码是|密碼是|地址是|住在)(?P<detail>[^，。？！,]+)",
         rf"(?P<detail>(?:\b(?!(?:the|a|my|to|i)\b)\w+ ){{1,2}}(?:{_STREETS})\b)",
+        rf"\b(?P<detail>(?:{'|'.join(_GIVEN_NAMES.split())}) (?:{'|'.join(_SURNAMES.split())}))\b",
         r"(?<!\S)(?P<detail>(?:\S+ ){0,3}(?:dot \S+|\S*@\S*|\S*\.(?:com|org|net)\b|(?:com|org)\b))",
     )
 ]

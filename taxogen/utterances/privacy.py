@@ -14,7 +14,7 @@ from typing import NamedTuple
 from taxogen.language.languages import Language, language_for
 from taxogen.language.lexicon import Kind
 from taxogen.utterances.details import find_capitals, find_details
-from taxogen.utterances.dialogue import WORD, sentences
+from taxogen.utterances.dialogue import ROUTINE, WORD, sentences
 from taxogen.utterances.distinct import Utterances, plain_text
 from taxogen.utterances.masking import MASK, join_masks
 from taxogen.utterances.phrases import analyse, split_words
@@ -29,7 +29,7 @@ _UNLISTED_ZIPF = 2.6  # a little under the 3 at which the frequency lists stop
 _VERB_FORMS = 4  # bill, bills, billed, billing
 _CLAUSE_END = re.compile(r"[.?!,;](?= )|[。？！，]| (?=(?:and|but|because)\b)")
 _SENTENCES = 3  # of an example: the more of one caller's story, the easier they are to recognise
-_SHORTEST_PART = 15  # characters; less is a greeting, such as "good afternoon"
+_SHORTEST_PART = 15  # characters; less seldom holds a request
 
 
 class _Mention(NamedTuple):
@@ -76,7 +76,7 @@ class PublicText:
             return name
         for mention in reversed(unsafe):
             name = name[: mention.start] + name[mention.end :]
-        return " ".join(name.split()).strip(" ,") if self._asks(name) else ""
+        return " ".join(name.split()).strip(" ,") if self._content(name) else ""
 
     def opening(self, said: int) -> str:
         """The first few sentences of the masked utterance."""
@@ -89,12 +89,12 @@ class PublicText:
         if text == self.masked(said):
             return text
         end = max((match.start() for match in _CLAUSE_END.finditer(text)), default=0)
-        return f"{text[:end].rstrip(',')} …" if end >= _SHORTEST_PART and self._asks(text[:end]) else ""
+        asks = end >= _SHORTEST_PART and not self._content(text[:end]) <= ROUTINE
+        return f"{text[:end].rstrip(',')} …" if asks else ""
 
-    def _asks(self, text: str) -> bool:
-        return any(
-            analyse(form, self.language).kind == Kind.CONTENT for form in split_words(text, self.language)
-        )
+    def _content(self, text: str) -> set[str]:
+        words = (analyse(form, self.language) for form in split_words(text, self.language))
+        return {word.said for word in words if word.kind == Kind.CONTENT}
 
     def _mentions(self, text: str) -> Iterator[_Mention]:
         text = text.replace("’", "'")

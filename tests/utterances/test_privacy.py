@@ -63,6 +63,8 @@ def test_dictated_details_as_whisper_heard_them(run, table, calls, options, bare
         ("ask Rosalind about it", "rosalind"),
         ("john smith here", "john smith"),
         ("mark okafor here", "mark okafor"),
+        ("grace young here", "grace young"),
+        ("on behalf of mark brown", "mark brown"),
         ("at green meadow lane", "green meadow lane"),
         ("the password is yellow kitchen", "yellow kitchen"),
         ("happy dot gardener at mailbox dot org", "happy gardener mailbox"),
@@ -92,6 +94,11 @@ def test_a_later_weeks_site_is_as_safe(run, table, calls):
     later = run(table([(text, "") for text in DICTATION]), "--assign", first.folder, to="later")
     assert_absent(words("marjorie tindall john baker maple biscuit"), later, first)
     assert "I want to pay my bill …" in shown(later)
+
+
+def test_a_greeting_alone_is_no_example(run, table, calls):
+    rows = [(f"Good afternoon to you, {text} says Rosalind", label) for text, label in calls]
+    assert "Good afternoon to you …" not in shown(run(table(calls[::2] + rows), "--vectors", "words"))
 
 
 def test_a_brand_that_many_ask_about_is_shown(run, table, calls):
