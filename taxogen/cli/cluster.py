@@ -6,8 +6,6 @@ from pathlib import Path
 from taxogen.cli import options
 from taxogen.config.settings import LINKAGES
 
-_LISTED = 10
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
@@ -57,36 +55,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from taxogen.taxonomy.model import OTHER_ID
-    from taxogen.taxonomy.ranking import ranked_types
     from taxogen.utterances.options import Options
     from taxogen.utterances.pipeline import cluster
-    from taxogen.utterances.results import ASSIGNMENTS, NEW, SITE, TYPES
+    from taxogen.utterances.summary import summary
 
-    result = cluster(
-        args.file, args.output, **{name: getattr(args, name) for name in Options.__annotations__}
-    )
-    ranked, rows = ranked_types(result.taxonomy), len(result.assignments)
-    types = [type_ for type_ in ranked if type_.id != OTHER_ID]
-    calls = sum(type_.volume for type_ in ranked)
-    print(
-        f"Rows: {rows:,}. {f'Calls: {calls:,}. ' if calls != rows else ''}Call types: {len(types):,}. "
-        f"In other: {calls - sum(type_.volume for type_ in types):,}."
-    )
-    for type_ in types[:_LISTED]:
-        print(f"{type_.volume:>9,} {type_.percent:>5.1f}%  {type_.name}")
-    if result.taxonomy.trend:
-        changed = [type_ for type_ in ranked if type_.change]
-        print("Changed by more than chance:" if changed else "No type changed by more than chance.")
-        for type_ in changed:
-            print(f"{type_.history[-2]:>9,} to {type_.history[-1]:<7,} {type_.change:<4}  {type_.name}")
-    if scores := result.scores:
-        print(
-            f"ACP {scores.acp:.3f}  ATP {scores.atp:.3f}  K {scores.k:.3f}  "
-            f"NMI {scores.nmi:.3f}  F-measure {scores.f_measure:.3f}"
-        )
-    if result.new is not None:
-        print(f"Rows that look new: {len(result.new):,}, in {Path(args.output, NEW)}")
-    print(f"Table (private): {Path(args.output, ASSIGNMENTS)}")
-    print(f"Types by volume: {Path(args.output, TYPES)}")
-    print(f"Site (to share): {Path(args.output, SITE, 'index.html')}")
+    given = {name: getattr(args, name) for name in Options.__annotations__}
+    print(*summary(cluster(args.file, args.output, **given), Path(args.output)), sep="\n")

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from taxogen.config.edits import Withheld, unedited
 from taxogen.config.settings import Settings
+from taxogen.editor.doubts import find_twins
 from taxogen.editor.project import Draft, Withholds
 from taxogen.errors import InputError
 from taxogen.taxonomy import store
@@ -43,7 +44,8 @@ class CallsProject:
         self.published = result.taxonomy
 
     def reload(self) -> None:
-        draft, site = count_calls(self._typed, unedited(self.settings()))[0].taxonomy, store.load(self.site)
+        result, model = count_calls(self._typed, unedited(self.settings()))
+        draft, site = result.taxonomy, store.load(self.site)
         known = {OTHER_ID, *(category.id for category in draft.root.walk())}
         strangers = [c for c in site.root.walk() if c.id not in known and not c.id.startswith(OWN_PREFIX)]
         if strangers or draft.root.total_volume() != site.root.total_volume():
@@ -52,7 +54,8 @@ class CallsProject:
                 "that the site was made with, or run `taxogen cluster` again."
             )
         draft.root.drop_other()  # it cannot be edited
-        self.published, self.draft = site, Draft(draft)
+        self.published = site
+        self.draft = Draft(draft, doubts=find_twins(draft.root, model.header.ids, model.centres))
 
     def withholds(self, rules: Withheld, released: Sequence[str]) -> Withholds:
         return Withholds()

@@ -19,7 +19,6 @@ class Command(Struct, forbid_unknown_fields=True):
     text: str = ""  # a name, a description or a spelling; with `to`, the name of a category to make there
     to: str = ROOT
     category: str = ROOT  # the one on show
-    recording: str = ""  # likewise
     segments: tuple[int, int] = (0, 0)  # the first and last that are selected
     version: str = ""  # of the file, as the page showed it
 

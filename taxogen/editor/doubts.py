@@ -1,15 +1,16 @@
-"""What the terms' vectors say about the tree: which categories to review first, and where to split one."""
+"""What the vectors say about the tree: which categories to review first, and where to split one."""
 
 from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 
 import numpy as np
 
-from taxogen.arrays import unit_rows
+from taxogen.arrays import Rows, dense, unit_rows
 from taxogen.taxonomy.model import Category
 
 _SHOWN = 20  # as many as can be reviewed at one sitting
 _FEWEST_TERMS = 3  # fewer say little about a category, and are seldom worth a visit
+_FEWEST_TYPES = 3  # two are each other's nearest however unlike they are
 
 
 def find_doubts(root: Category, vectors: Mapping[str, np.ndarray]) -> dict[str, str]:
@@ -19,6 +20,29 @@ def find_doubts(root: Category, vectors: Mapping[str, np.ndarray]) -> dict[str, 
         for id, reason in filter(None, pair):
             doubts.setdefault(id, reason)
     return dict(list(doubts.items())[:_SHOWN])
+
+
+def find_twins(root: Category, ids: Sequence[str], centres: Rows) -> dict[str, str]:
+    """The call types that may be one: the smaller of each two that are each other's nearest, closest first.
+
+    `ids` has the type of each centre.
+    """
+    types = {category.id: category for category in list(root.walk())[1:]}
+    rows = [row for row, id in enumerate(ids) if id in types]
+    if len(rows) < _FEWEST_TYPES:
+        return {}
+    likeness = dense(centres[rows] @ centres[rows].T)
+    np.fill_diagonal(likeness, 0)
+    nearest, closeness, twins = likeness.argmax(axis=1), likeness.max(axis=1), dict[str, str]()
+    for row in np.argsort(-closeness, kind="stable").tolist():
+        one, other = (types[ids[rows[at]]] for at in (row, nearest[row]))
+        if (
+            nearest[nearest[row]] == row
+            and closeness[row]
+            and (one.volume, one.id) < (other.volume, other.id)
+        ):
+            twins[one.id] = f"It is much like “{other.name}”. Merge them if they are one reason for calling."
+    return dict(list(twins.items())[:_SHOWN])
 
 
 def smaller_half(terms: Sequence[str], vectors: Mapping[str, np.ndarray]) -> list[str]:

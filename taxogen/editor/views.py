@@ -81,7 +81,9 @@ def search(preview: Preview, query: str) -> View:
     stories = (story for some in preview.stories.values() for story in some)
     return {
         "query": query,
-        "categories": [category for category in categories if has(category.name) or category.id == query],
+        "categories": [
+            each for each in categories if each.id == query or any(map(has, [each.name, *each.examples]))
+        ],
         "terms": [(term, category) for category in categories for term in category.terms if has(term)],
         "stories": [story for story in stories if has(story.chapter.title, *story.chapter.keywords)],
         "recordings": [id for id, entry in preview.taxonomy.entries.items() if has(entry.title, id)],
