@@ -1,7 +1,9 @@
 """Call types arranged in a directory, with names, volumes and examples."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import chain, islice
 
 import numpy as np
 from xxhash import xxh3_64_digest
@@ -99,20 +101,22 @@ def _examples(ranked: np.ndarray, public: PublicText) -> list[str]:
     # Evenly through the more typical half, since the most typical of all are nearly the same.
     step = max(1, len(ranked) // (2 * _EXAMPLES))
     spread = ranked[np.argsort(np.arange(len(ranked)) % step, kind="stable")][:_EXAMPLES_TRIED].tolist()
-    texts = sorted(filter(None, map(public.example, spread)), key=lambda text: text.endswith("…"))
-    examples = _unlike(texts)[:_EXAMPLES]
+    example = cache(public.example)  # masking is slow, so no more are tried than are needed
+    whole = (text for text in map(example, spread) if not text.endswith("…"))
+    examples = list(islice(_unlike(chain(whole, map(example, spread))), _EXAMPLES))
     if len(examples) < _FEW_EXAMPLES:
         masked = sorted(map(public.opening, spread), key=lambda text: text.count(MASK))
-        examples = _unlike([*examples, *masked])[:_FEW_EXAMPLES]
+        examples = list(_unlike([*examples, *masked]))[:_FEW_EXAMPLES]
     return list(map(_shortened, examples))
 
 
-def _unlike(texts: list[str]) -> list[str]:
+def _unlike(texts: Iterable[str]) -> Iterator[str]:
     """The texts that have words, less those that repeat an earlier one's."""
-    by_words: dict[str, str] = {}
+    seen = {""}
     for text in texts:
-        by_words.setdefault(re.sub(r"\W", "", text.lower()), text)
-    return [text for words, text in by_words.items() if words]
+        if (words := re.sub(r"\W", "", text.lower())) not in seen:
+            seen.add(words)
+            yield text
 
 
 def _tree(centres: Rows, largest_first: list[int], settings: PartitionSettings) -> Node:

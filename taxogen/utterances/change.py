@@ -76,13 +76,10 @@ def real_changes(before: np.ndarray, now: np.ndarray) -> dict[int, str]:
 
     The clearest change is set aside before the next is tested, or one surge would make all others fall.
     """
-    from scipy.stats import hypergeom
-
     changes, left = {}, np.flatnonzero(before + now)
     while len(left) > 1:
-        both = (before + now)[left]
-        by_chance = both.sum(), now[left].sum(), both
-        rise, fall = hypergeom.sf(now[left] - 1, *by_chance), hypergeom.cdf(now[left], *by_chance)
+        totals = before[left].sum(), now[left].sum()
+        rise, fall = np.array([_tails(before[type_], now[type_], *totals) for type_ in left]).T
         chances = 2 * np.minimum(rise, fall)
         # Where a rise and a fall are as clear as each other, the type whose own count moved is the cause.
         tied = np.flatnonzero(chances <= chances.min() * 1.001)
@@ -92,3 +89,17 @@ def real_changes(before: np.ndarray, now: np.ndarray) -> dict[int, str]:
         changes[int(left[clearest])] = "rose" if rise[clearest] < fall[clearest] else "fell"
         left = np.delete(left, clearest)
     return changes
+
+
+def _tails(before: int, now: int, all_before: int, all_now: int) -> tuple[float, float]:
+    """The chances that at least and at most `now` of a type's calls would fall in the later period.
+
+    This is the hypergeometric distribution. Importing scipy.stats for it takes a sixth of a small run.
+    """
+    both = before + now
+    counts = np.arange(max(0, both - all_before), min(both, all_now) + 1.0)
+    k = counts[:-1]
+    steps = np.log((both - k) * (all_now - k) / ((k + 1) * (all_before - both + k + 1)))
+    logs = np.append(0, np.cumsum(steps))
+    chances = np.exp(logs - logs.max())
+    return chances[counts >= now].sum() / chances.sum(), chances[counts <= now].sum() / chances.sum()

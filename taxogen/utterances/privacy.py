@@ -80,13 +80,12 @@ class PublicText:
 
     def opening(self, said: int) -> str:
         """The first few sentences of the masked utterance."""
-        parts = sentences(self.masked(said))
-        return " ".join([*parts[:_SENTENCES], "…"]) if parts[_SENTENCES:] else self.masked(said)
+        return _opening(self.masked(said))
 
     def example(self, said: int) -> str:
         """The utterance if it is short and needs no mask, or else its opening clauses. It may be empty."""
-        text = self.opening(said).partition(MASK)[0]
-        if text == self.masked(said):
+        masked = self.masked(said)
+        if (text := _opening(masked).partition(MASK)[0]) == masked:
             return text
         end = max((match.start() for match in _CLAUSE_END.finditer(text)), default=0)
         asks = end >= _SHORTEST_PART and not self._content(text[:end]) <= ROUTINE
@@ -168,6 +167,11 @@ class PublicText:
                 parts += [text[end : mention.start], MASK]
                 end = mention.end
         return join_masks("".join(parts) + text[end:])
+
+
+def _opening(text: str) -> str:
+    parts = sentences(text)
+    return " ".join([*parts[:_SENTENCES], "…"]) if parts[_SENTENCES:] else text
 
 
 def _is_ordinary(word: str, stem: str, language: Language) -> bool:

@@ -5,8 +5,9 @@ from datetime import date, timedelta
 import numpy as np
 import pytest
 from bs4 import BeautifulSoup
+from scipy.stats import hypergeom
 
-from taxogen.utterances.change import real_changes
+from taxogen.utterances.change import _tails, real_changes
 
 WORDS = ("--vectors", "words")
 
@@ -37,6 +38,15 @@ def changes(result):
 )
 def test_only_a_real_change_is_marked(before, now, expected):
     assert real_changes(np.array(before), np.array(now)) == expected
+
+
+@pytest.mark.parametrize(
+    "counts", [(0, 5, 40, 60), (7, 0, 7, 9), (30, 90, 400, 500), (90_000, 91_000, 10**6, 10**6), (3, 0, 8, 0)]
+)
+def test_the_tails_are_scipys(counts):
+    before, now, all_before, all_now = counts
+    chance = hypergeom(all_before + all_now, all_now, before + now)
+    assert _tails(*counts) == pytest.approx((chance.sf(now - 1), chance.cdf(now)))
 
 
 def test_chance_alone_seldom_marks_anything():
