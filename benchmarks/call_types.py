@@ -30,9 +30,11 @@ def measure(command: Command) -> Result:
     rows = [dict(zip(table.columns, row, strict=True)) for row in table.rows]
     calls = {row.get("call_id", number): row for number, row in enumerate(rows)}.values()
     labels, types = ([call[name] for call in calls] for name in ("label", "cluster"))
-    acp, atp, _ = purity(labels, types)
-    k, counts = (acp * atp) ** 0.5, [len(calls), len(set(labels)), len(set(types) - {"other"})]
-    return Result(k, [*map("{:,}".format, counts), *map("{:.3f}".format, (acp, atp, k))], timed)
+    scores = purity(labels, types)
+    counts = [len(calls), len(set(labels)), len(set(types) - {"other"})]
+    return Result(
+        scores.k, [*map("{:,}".format, counts), *map("{:.3f}".format, (*scores[:2], scores.k))], timed
+    )
 
 
 def report(file: Path, program: str, results: list[Result]) -> Result:

@@ -54,7 +54,7 @@ def run(args: Namespace) -> None:
 
 
 def _compare_tables(args: Namespace) -> None:
-    from taxogen.utterances.pipeline import compare_utterances
+    from taxogen.utterances.comparing import compare_utterances
 
     if args.html:
         raise InputError("--html is for folders of transcripts. Leave it out, or use --json.")

@@ -1,8 +1,6 @@
 """How well flat clusters match known labels: Liu's two purities, and normalised mutual information."""
 
-from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
-from math import log
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,31 +13,35 @@ class Purity(NamedTuple):
     atp: float  # average call-type purity: falls when a label is split among clusters
     nmi: float  # over the mean of the two entropies
 
+    @property
+    def k(self) -> float:
+        return (self.acp * self.atp) ** 0.5
 
-def purity(labels: Sequence[Hashable], clusters: Sequence[Hashable]) -> Purity:
-    total = len(labels)
-    joint = Counter(zip(labels, clusters, strict=True))
-    label_sizes, cluster_sizes = Counter(labels), Counter(clusters)
 
-    def entropy(sizes: Iterable[int]) -> float:
-        return sum(size / total * log(total / size) for size in sizes)
+class _Table:
+    """The contingency table of labels and clusters, as its cells that are not empty."""
 
-    apart = entropy(label_sizes.values()) + entropy(cluster_sizes.values())
-    return Purity(
-        sum(count**2 / cluster_sizes[cluster] for (_, cluster), count in joint.items()) / total,
-        sum(count**2 / label_sizes[label] for (label, _), count in joint.items()) / total,
-        max(0.0, 2 - 2 * entropy(joint.values()) / apart) if apart else 1.0,
-    )
+    def __init__(self, labels: Sequence[str], clusters: Sequence[str]) -> None:
+        numbered = [np.unique(list(side), return_inverse=True)[1] for side in (labels, clusters)]
+        self._sides, self._cell_of = np.unique(numbered, axis=1, return_inverse=True)
+
+    def purity(self, times: np.ndarray) -> Purity:
+        """With each item counted so many times."""
+        joint, total = np.bincount(self._cell_of.ravel(), times), times.sum()
+        margins = [np.bincount(side, joint) for side in self._sides]
+        atp, acp = (
+            (joint**2 / sizes[side].clip(1)).sum() / total
+            for side, sizes in zip(self._sides, margins, strict=True)
+        )
+        both, *each = (sizes @ np.log(total / sizes.clip(1)) for sizes in (joint, *margins))  # entropies
+        nmi = max(0, 2 - 2 * both / sum(each)) if any(each) else 1
+        return Purity(float(acp), float(atp), float(nmi))
+
+
+def purity(labels: Sequence[str], clusters: Sequence[str]) -> Purity:
+    return _Table(labels, clusters).purity(np.ones(len(labels)))
 
 
 def k_scorer(labels: Sequence[str], clusters: Sequence[str]) -> Scorer:
-    """K, the geometric mean of the two purities, in arrays: it is worked out for hundreds of resamples."""
-    numbered = [np.unique(side, return_inverse=True)[1] for side in (labels, clusters)]
-    sides, pair_of = np.unique(numbered, axis=1, return_inverse=True)
-
-    def score(times: np.ndarray) -> float:
-        joint = np.bincount(pair_of.ravel(), times)
-        atp, acp = ((joint**2 / np.bincount(side, joint)[side].clip(1)).sum() for side in sides)
-        return float((acp * atp) ** 0.5 / times.sum())
-
-    return score
+    table = _Table(labels, clusters)
+    return lambda times: table.purity(times).k

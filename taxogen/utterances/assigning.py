@@ -1,6 +1,5 @@
 """Filing later calls under a site's types, and finding the reasons that are new."""
 
-import logging
 from copy import deepcopy
 from pathlib import Path
 
@@ -16,15 +15,14 @@ from taxogen.language.languages import language_for
 from taxogen.taxonomy import store
 from taxogen.taxonomy.model import OTHER_ID, Category, Taxonomy
 from taxogen.utterances import grouping, saved
-from taxogen.utterances.arranging import Naming, new_category
+from taxogen.utterances.arranging import Naming
 from taxogen.utterances.cuts import OTHER
 from taxogen.utterances.discovery import Found, Vectorised, find_centres, learn_vectors
 from taxogen.utterances.distinct import Utterances
-from taxogen.utterances.grouping import Filing
+from taxogen.utterances.filing import HOMELESS, Filing, file_under
 from taxogen.utterances.privacy import PublicText
+from taxogen.utterances.upgrading import made_safe
 from taxogen.utterances.vectors import Vectoriser
-
-log = logging.getLogger(__name__)
 
 _NEW_BELOW = 0.7  # a type is new if its calls fit the known ones less than this share as well as their own
 
@@ -38,7 +36,7 @@ def assign(utterances: Utterances, site: Path, settings: Settings) -> tuple[Foun
     encoder = Encoder(settings.utterances.model, or_else) if model.header.vectors == "encoder" else None
     public = PublicText(utterances, language_for(earlier.language))
     if model.header.format == 1:
-        model = _made_safe(model, earlier, public, encoder)
+        model = made_safe(model, earlier, public, encoder)
     method = model.header.method or _usual(model.header.refine)
     taxonomy = deepcopy(earlier)
     taxonomy.root.drop_other()
@@ -63,7 +61,7 @@ def assign(utterances: Utterances, site: Path, settings: Settings) -> tuple[Foun
         _place(new, taxonomy)
     ids = [*model.header.ids, *(type_.id for type_ in new)]
     misfits = np.flatnonzero((filing.labels == OTHER) | (filing.labels >= count))
-    closest = grouping.file_under(vectors[misfits], model.centres[:count]).labels
+    closest = file_under(vectors[misfits], model.centres[:count]).labels
     nearest = {
         said: "" if label == OTHER else ids[label]
         for said, label in zip(misfits.tolist(), closest, strict=True)
@@ -106,14 +104,14 @@ def _with_new_types(said: Vectorised, model: saved.Model, method: UtteranceSetti
     else:  # so few types are too broad to tell what is new, except by what falls outside them
         strays = said._replace(vectors=vectors * (model.file(vectors).labels == OTHER)[:, None])
         centres, fresh = find_centres(strays, _usual(method.refine))
-    known = grouping.file_under(vectors, model.centres, floor=-1)
+    known = file_under(vectors, model.centres, floor=-1)
     own_fit, known_fit = (
         np.bincount(fresh.labels + 1, each.similarity, centres.shape[0] + 1)[1:] for each in (fresh, known)
     )
     new = centres[np.flatnonzero(known_fit < _NEW_BELOW * own_fit)]
     while True:  # dropping a type only adds to the others, so this runs at most twice
         stack = sparse.vstack if sparse.issparse(new) else np.vstack
-        reach = np.pad(model.reach, (0, new.shape[0]), constant_values=grouping.HOMELESS)
+        reach = np.pad(model.reach, (0, new.shape[0]), constant_values=HOMELESS)
         grown = model._replace(centres=stack([model.centres, new]), reach=reach)
         filing = grown.file(vectors)
         large = np.bincount(filing.labels + 1, volumes, len(reach) + 1)[count + 1 :] >= min_size
@@ -136,42 +134,3 @@ def _place(new: list[Category], taxonomy: Taxonomy) -> None:
         while type_.id in used:
             type_.id += "x"
     taxonomy.root.children += new
-
-
-def _made_safe(
-    model: saved.Model, earlier: Taxonomy, public: PublicText, encoder: Encoder | None
-) -> saved.Model:
-    """The first release's names, ids and weights could hold a caller's details. `earlier` is mended in place.
-
-    A type whose name is nothing else is dropped, centre and all.
-    """
-    ids: dict[str, str] = {}
-
-    def mended(category: Category) -> list[Category]:
-        category.children = [each for child in category.children for each in mended(child)]
-        category.terms, category.features = [], []
-        name = (
-            category.name
-            if category is earlier.root or category.id == OTHER_ID
-            else public.less_unsafe(category.name)
-        )
-        if not name:
-            return category.children
-        old = category.id
-        if name != category.name:
-            category.name, category.id = name, new_category(name).id
-            while category.id in ids.values():
-                category.id += "x"
-        ids[old] = category.id
-        return [category]
-
-    mended(earlier.root)
-    kept = np.flatnonzero([id in ids for id in model.header.ids])
-    if changed := sum(ids.get(id) != id for id in model.header.ids):
-        log.warning(
-            "The earlier site's names of %d types could be personal, so they are cut or dropped.", changed
-        )
-    vectoriser = Vectoriser(public.language, encoder, model.header.refine, model.fitted)
-    safe = [*public.plain, *(category.name.lower() for category in earlier.root.walk())]
-    header = replace(model.header, format=2, ids=[ids[id] for id in model.header.ids if id in ids])
-    return saved.Model(header, *vectoriser.less_private(model.centres[kept], safe), model.reach[kept])

@@ -15,10 +15,12 @@ from taxogen.language.languages import detect, language_for
 from taxogen.language.tokens import tokenise
 from taxogen.runtime.progress import counted
 from taxogen.transcripts.catalogue.dates import day_first, iso_date
+from taxogen.utterances.cells import split_cells
 from taxogen.utterances.columns import Columns, find_columns
-from taxogen.utterances.dialogue import WORD, Call, Turn, exchanges, split_cells
+from taxogen.utterances.dialogue import WORD, Call, Turn
 from taxogen.utterances.options import Options
 from taxogen.utterances.reasons import find_reasons
+from taxogen.utterances.sides import exchanges
 
 log = logging.getLogger(__name__)
 

@@ -19,8 +19,8 @@ _CALL_IF_SPEAKERS = "(session|ticket|case|thread|recording|transcript|file)(id|n
 _SPEAKER = "(speaker|participant|sender|author)(id|name|label|role|type)?|role|party|side|channel|from|who"
 _ORDER = "(turn|utterance|line|segment)(id|no|number|index)|turn|seq|sequence|order|start(time|ms)?|offset"
 _DATE = r"(?!.*birth)(.*date(time)?|.*timestamp|day|(start)?time|(created|started|received|opened)(at|on)?)"
-_WORDY = 1 / 3  # of the wordiest column's text: less is a note or a title, not a rival for the speech
-_WORDY_IF_NAMED = 1 / 10  # a column that is called "Message" and has less than this holds a status
+_WORDY = 1 / 3  # a column with under this share of the wordiest one's text holds notes or titles
+_WORDY_IF_NAMED = 1 / 10  # the same for a column with a usual name, such as "Message"
 
 
 class Columns(NamedTuple):
@@ -60,8 +60,11 @@ def find_columns(table: Table, options: Options) -> Columns:
 
     labels = find("label_column", _LABEL)
     speakers = sorted(find("speaker_column", _SPEAKER), key=lambda place: not has_roles(place))
+    # A column called "channel" or "author" can be many things.
     sided = bool(speakers) and (
-        "speaker_column" in given or has_roles(speakers[0]) or _is_speaker(table, speakers)
+        "speaker_column" in given
+        or has_roles(speakers[0])
+        or column_key(table.columns[speakers[0]]).startswith("speaker")
     )
     calls = [*find("call_column", _CALL), *(find("call_column", _CALL_IF_SPEAKERS) if sided else [])]
     call = next(filter(repeats, calls), None)
@@ -78,11 +81,6 @@ def find_columns(table: Table, options: Options) -> Columns:
         next(iter(find("", _ORDER)), None),
         find("date_column", _DATE),
     )
-
-
-def _is_speaker(table: Table, places: list[int]) -> bool:
-    """A "channel" or an "author" can be many things."""
-    return column_key(table.columns[places[0]]).startswith("speaker")
 
 
 def _named(table: Table, name: str, option: str) -> int | None:

@@ -14,9 +14,10 @@ from taxogen.language.tokens import tokenise
 from taxogen.runtime.progress import counted
 from taxogen.taxonomy.model import ROOT, Category, Taxonomy
 from taxogen.utterances import grouping, saved
+from taxogen.utterances.anonymity import anonymous
 from taxogen.utterances.arranging import Naming, arrange
 from taxogen.utterances.distinct import Utterances
-from taxogen.utterances.grouping import Filing
+from taxogen.utterances.filing import Filing
 from taxogen.utterances.privacy import PublicText
 from taxogen.utterances.vectors import Vectoriser
 
@@ -68,10 +69,10 @@ def learn_vectors(
 
 def find_centres(said: Vectorised, method: UtteranceSettings) -> tuple[Rows, Filing]:
     """The types' centres, as a site may hold them, and the filing under those very centres."""
-    centres, filing = grouping.find_types(said.vectors, said.utterances.volumes, method)
+    centres, filing = grouping.group(said.vectors, said.utterances.volumes, method)
     if not said.vectoriser.encoder:
         return centres, filing
-    centres = saved.anonymous(centres, filing, said.vectoriser, said.public, said.utterances.plain)
+    centres = anonymous(centres, filing, said.vectoriser, said.public, said.utterances.plain)
     if not method.refine:
         return centres, filing
     return grouping.file_without_small(said.vectors, said.utterances.volumes, centres, method)

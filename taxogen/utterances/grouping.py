@@ -1,23 +1,17 @@
 """From vectors to call types, by the paper's cut or by the refined one."""
 
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple, TypeVar
-
 import numpy as np
 from scipy import sparse
 
-from taxogen.arrays import Rows, dense, nearest, unit_rows
+from taxogen.arrays import Rows, nearest, unit_rows
 from taxogen.clustering.hac import linkage
 from taxogen.config.settings import UtteranceSettings
-from taxogen.runtime.threads import thread_count
+from taxogen.runtime.threads import in_threads
 from taxogen.utterances import cuts
 from taxogen.utterances.cuts import OTHER
-
-T = TypeVar("T")
+from taxogen.utterances.filing import HOMELESS, Filing, file_under
 
 SAMPLE = 5000  # rows that are linked at once; the rest join the types found among them
-HOMELESS = 0.15  # a row that is less similar than this to every type has no plausible home
 USUAL_MIN_SIZE = 5  # the paper's
 _FEWEST_TYPES = 8  # a tiny file's minimum size leaves room for this many
 _NEIGHBOURS = 20  # about the size of a small type
@@ -25,24 +19,15 @@ _FALL = 0.15  # a neighbour's weight falls by e for each such step of similarity
 _ONE_WAY = 0.3  # the weight of a neighbour that does not have the row among its own
 _SMOOTHINGS = 8  # enough to draw a type together; many more would blur it into the next
 _HEIGHTS = np.linspace(0.1, 1, 24) ** 2  # the cuts that are tried; closer where smoothed rows merge
-_FAR_MORE = 2  # times the usual volume; each doubling beyond that earns an utterance a copy
+_FAR_MORE = 2  # an utterance gets a copy for each doubling of its volume beyond this times the median
 _NO_GAP = 0.135  # two types are one if this share of the smaller's neighbours are in the other
 _MISFITS = 3000  # rows that are searched at once for the types that the sample missed
-_MISFIT_SHARE = 1 / 8  # of the rows, at most
+_MISFIT_SHARE = 1 / 8  # and at most this share of all rows
 _DISTINCT = 0.5  # a rare type must be less similar than this to every known one
 _ROWS_AT_ONCE = 512
-_CELLS_AT_ONCE = 4_000_000
 
 
-class Filing(NamedTuple):
-    """Arrays with an item for each distinct utterance."""
-
-    labels: np.ndarray  # its type, or OTHER
-    similarity: np.ndarray  # to the centre of its type
-    confidence: np.ndarray  # the share of that similarity which the runner-up lacks
-
-
-def find_types(vectors: Rows, volumes: np.ndarray, settings: UtteranceSettings) -> tuple[Rows, Filing]:
+def group(vectors: Rows, volumes: np.ndarray, settings: UtteranceSettings) -> tuple[Rows, Filing]:
     """The centres of the call types, and where each utterance belongs."""
     min_size = _min_size(volumes, settings)
     if not settings.refine:
@@ -73,28 +58,6 @@ def file_without_small(
         if large.all():
             return centres, filing
         centres = centres[large]
-
-
-def file_under(
-    vectors: Rows, centres: Rows, labels: np.ndarray | None = None, floor: float = HOMELESS
-) -> Filing:
-    """Each row under its nearest type, if it is as near as `floor`; or under the type in `labels`."""
-    count, types = vectors.shape[0], centres.shape[0]
-    chosen, own, rival = np.full(count, OTHER), np.zeros(count), np.zeros(count)
-    columns = sparse.csr_array(centres.T) if sparse.issparse(centres) else centres.T
-    step = _CELLS_AT_ONCE // max(types, 1)
-    for start in range(0, count if types else 0, step):
-        run = slice(start, start + step)
-        block = dense(vectors[run] @ columns)
-        chosen[run] = block.argmax(axis=1) if labels is None else labels[run]
-        cells = np.arange(len(block)), chosen[run]
-        own[run] = block[cells]
-        block[cells] = HOMELESS
-        rival[run] = block.max(axis=1)
-    if labels is None:
-        chosen[(own < floor) | (own == 0)] = OTHER
-    own[chosen == OTHER] = 0
-    return Filing(chosen, own, (1 - np.maximum(rival, HOMELESS) / own.clip(HOMELESS)).clip(0))
 
 
 def _plain_cut(vectors: Rows, volumes: np.ndarray, settings: UtteranceSettings, min_size: int) -> np.ndarray:
@@ -139,7 +102,7 @@ def _discover(
 
     if settings.threshold is not None or settings.clusters is not None:
         return centres_after(_given_cut(tree, volumes, settings, min_size))
-    trials = _side_by_side(trial, sorted({cuts.merges_within(tree, height) for height in _HEIGHTS}))
+    trials = in_threads(trial, sorted({cuts.merges_within(tree, height) for height in _HEIGHTS}))
     _, labels = max(trials, key=lambda trial: trial[0])
     if not len(labels):
         return vectors[:0]
@@ -147,15 +110,10 @@ def _discover(
     return cuts.centres(vectors, cuts.by_vote(graph, joined))
 
 
-def _side_by_side(task: Callable[[int], T], items: Iterable[int]) -> list[T]:
-    with ThreadPoolExecutor(thread_count()) as pool:
-        return list(pool.map(task, items))
-
-
 def _neighbours(vectors: np.ndarray) -> sparse.csr_array:
     """Each row's weights for its nearest rows, itself among them."""
     starts = range(0, len(vectors), _ROWS_AT_ONCE)
-    parts = _side_by_side(lambda at: nearest(vectors[at : at + _ROWS_AT_ONCE], vectors, _NEIGHBOURS), starts)
+    parts = in_threads(lambda at: nearest(vectors[at : at + _ROWS_AT_ONCE], vectors, _NEIGHBOURS), starts)
     graph = sparse.vstack(parts, "csr")
     similarity = graph.data.reshape(len(vectors), -1)
     closest = np.sort(similarity, axis=1)[:, -2:][:, :1]  # the row itself is first
@@ -196,11 +154,3 @@ def _with_rare_types(
         similarity = np.maximum(similarity, file_under(vectors, found).similarity)
         centres = np.vstack([centres, found])
     return centres
-
-
-def members_of(labels: np.ndarray, types: int) -> list[np.ndarray]:
-    """The utterances of each type, and then those of OTHER."""
-    labels = np.where(labels == OTHER, types, labels)
-    return np.split(
-        np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels, minlength=types + 1))[:-1]
-    )

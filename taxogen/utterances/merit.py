@@ -22,19 +22,26 @@ from taxogen.utterances.phrases import (
 
 Stems = tuple[str, ...]
 
-_LONGLIST, _SHORTLIST = 24, 6  # phrases that are checked against the calls, and then against the centre
-_WORD_COST = 0.1  # what a word must add to a name, as a share of the most telling word's weight
-_FUNCTION_WORTH = 0.5  # of a function word's weight counts
-_LONE_WORD = 0.5  # of its weight counts: one word seldom says what a caller wants
-_BROKEN_OFF = 0.4  # of its weight counts, if callers always go on after the phrase: "file car" before "claim"
-_SUPPORT = 0.25  # the power of the number of callers who say a phrase
-_BY_CHANCE = 0.7  # is taken off that number, since any phrase has one caller
-_MOST = 0.65  # of a type's calls should say each word of its name. Some of the rest use a synonym
-_UNTRUTH = 2.5  # the power of any shortfall from that, so that a true name beats a more telling one
-_HEADLINE = 2  # function words; with more, a phrase is a sentence, and they carry its meaning
-_ALTERNATIVE = 0.2  # of a type's calls must say another word in a word's place, for the name to have both
-_OVERLAP = 0.25  # of those may say both words; more, and they are not alternatives
-_ROOT = 4  # letters that two forms of a word share
+_LONGLIST = 24  # phrases whose words are checked against the calls
+_SHORTLIST = 6  # phrases that are then compared with the type's centre
+
+# How telling a phrase is: the sum of its words' weights, with these costs and factors.
+_WORD_COST = 0.1  # taken off for each word, as a share of the highest weight
+_FUNCTION_WORTH = 0.5  # factor for a function word
+_LONE_WORD = 0.5  # factor for a phrase of one word, which seldom says what a caller wants
+_BROKEN_OFF = 0.4  # factor for a phrase that callers always go on from: "file car" before "claim"
+_SUPPORT = 0.25  # exponent of the number of callers who say the phrase
+_BY_CHANCE = 0.7  # taken off that number, since any phrase has one caller
+
+# How true it is: a word that few of the type's calls have is penalised.
+_MOST = 0.65  # the share of calls that brings no penalty. Some of the rest use a synonym
+_UNTRUTH = 2.5  # exponent of the shortfall; high, so that a true name beats a more telling one
+_HEADLINE = 2  # a phrase with more function words is a sentence, and they are checked too
+
+# When it offers two words for one place, as in "add or remove driver".
+_ALTERNATIVE = 0.2  # the least share of calls that say the second word
+_OVERLAP = 0.25  # the greatest share of either word's calls that say both
+_ROOT = 4  # two words that begin with this many letters in common are forms of one
 _OR_COST = 0.5  # so that "pay bill" beats "pay latest or last bill"
 _OR = {"en": "or", "de": "oder", "es": "o", "fr": "ou", "it": "o", "pt": "ou", "nl": "of", "zh": "或"}
 

@@ -19,10 +19,10 @@ from taxogen.utterances.phrases import (
     stems_of,
 )
 
-_LIKENESS = 3  # the worth of nearness to the type's centre, beside a phrase's merit
-_COMMON_WITHIN = 1.5  # the power of a word's share of a type: above 1, as a name must fit most of its calls
-_GROUP_WORDS = 3
-_GROUP_REST = 0.2  # of a group's types may go without a word in its name
+_LIKENESS = 3  # the weight of a phrase's similarity to the type's centre, which is added to its merit
+_COMMON_WITHIN = 1.5  # exponent of the share of a type's calls that say a word: a name must fit most of them
+_GROUP_WORDS = 3  # the most in a group's name
+_GROUP_REST = 0.2  # the share of a group's types that its name need not cover
 _NON_NOUN = 0.25  # the weight, in a group's name, of a word that is never used as a noun
 
 

@@ -19,14 +19,14 @@ from taxogen.utterances.distinct import Utterances, plain_text
 from taxogen.utterances.masking import MASK, join_masks
 from taxogen.utterances.phrases import analyse, split_words
 
-_CALLERS = 3  # who must say an ordinary word
-_CALLERS_OF_A_NAME = 10  # who must say any other, such as a brand: more than one customer's repeat calls
-_STRAY = 0.05  # of a brand's mentions may look like details, as in "Is Visa accepted?"
-_WIDER = 3  # times as many callers say a word that is no surname, as "top" is in "auto top up"
+_CALLERS = 3  # the fewest who must say an ordinary word
+_CALLERS_OF_A_NAME = 10  # likewise for any other, such as a brand: more than one customer's repeat calls
+_STRAY = 0.05  # the share of a brand's mentions that may look like details, as in "Is Visa accepted?"
+_WIDER = 3  # a word's one neighbour is no surname if this many times more say it, as "top" in "auto top up"
 _SAMPLE = 25_000  # utterances; a word that is too rare to show among these is of no use to a site
 _ABROAD = ("en", "de", "es", "fr", "it", "pt")
 _UNLISTED_ZIPF = 2.6  # a little under the 3 at which the frequency lists stop
-_VERB_FORMS = 4  # bill, bills, billed, billing
+_VERB_FORMS = 4  # a stem with this many forms is a verb's: bill, bills, billed, billing
 _CLAUSE_END = re.compile(r"[.?!,;](?= )|[。？！，]| (?=(?:and|but|because)\b)")
 _SENTENCES = 3  # of an example: the more of one caller's story, the easier they are to recognise
 _SHORTEST_PART = 15  # characters; less seldom holds a request

@@ -13,13 +13,13 @@ from taxogen.utterances.phrases import analyse, split_words
 
 Telling = Callable[[str], frozenset[str]]
 
-_SENTENCES = 12  # about as many as the encoder reads. The first count for most, and the rest bear them out
-_TURNS = 40  # of a caller that are read: an opening is far shorter
-_SCRIPT_CALLS = 0.5  # a sentence whose every word is in more calls than this answers the script
-_ANSWER_WORDS = 2  # telling words; a reply to an identity check that has more is about something else
-_USUAL_LINE = 0.15  # of calls have a line of the script, allowing for a few wordings of it
-_LINE_WORDS = 4
-_CLOSED_WORDS = 0.1  # of all the callers' telling words, at most, are in the answers to a closed question
+_SENTENCES = 12  # of a reason: about as many as the encoder reads
+_TURNS = 40  # a caller's later turns are not read
+_SCRIPT_CALLS = 0.5  # a sentence is routine if each of its words is in over this share of calls
+_ANSWER_WORDS = 2  # a reply to an identity check that has more telling words is about something else
+_USUAL_LINE = 0.15  # an agent's line is scripted if this share of calls have it; scripts vary in wording
+_LINE_WORDS = 4  # a line is known by its last words
+_CLOSED_WORDS = 0.1  # a question is closed if its answers have under this share of the callers' vocabulary
 _CLAUSE_END = re.compile(r"[,;，] ?| and (?=i\b)", re.IGNORECASE)
 
 

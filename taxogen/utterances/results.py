@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from taxogen.errors import InputError
 from taxogen.evaluation.measures import class_scores, f_measure
-from taxogen.evaluation.purity import purity
+from taxogen.evaluation.purity import Purity, purity
 from taxogen.taxonomy.model import Category, Taxonomy
 
 ASSIGNMENTS, NEW, TYPES, SITE = "assignments.csv", "new.csv", "types.csv", "site"
@@ -37,7 +37,7 @@ class Scores(NamedTuple):
 
     @property
     def k(self) -> float:
-        return (self.acp * self.atp) ** 0.5
+        return Purity(self.acp, self.atp, self.nmi).k
 
 
 class CallTypes(NamedTuple):

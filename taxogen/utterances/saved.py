@@ -3,7 +3,6 @@
 import io
 import zipfile
 import zlib
-from collections import Counter
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -11,23 +10,18 @@ import msgspec
 import numpy as np
 from scipy import sparse
 
-from taxogen.arrays import Rows, unit_rows
+from taxogen.arrays import Rows
 from taxogen.config.settings import UtteranceSettings
 from taxogen.errors import InputError
 from taxogen.utterances.cuts import OTHER
-from taxogen.utterances.dialogue import WORD
-from taxogen.utterances.grouping import HOMELESS, Filing, file_under, members_of
-from taxogen.utterances.privacy import PublicText
-from taxogen.utterances.vectors import Fitted, Vectoriser
+from taxogen.utterances.filing import HOMELESS, Filing, file_under, members_of
+from taxogen.utterances.vectors import Fitted
 
 VectorKind = Literal["encoder", "words"]
 
 FILE_NAME = "call-types.npz"
-_FAMILIAR = 0.5  # of a type's median similarity; a row that falls short of it may be new
+_FAMILIAR = 0.5  # a row under this share of its type's median similarity may be new
 _ROUNDING = 1e-4
-_SAMPLED = 20  # utterances of a type, to see whether they share a private word
-_SHARED = 0.5  # of those; a word that fewer have is a small part of their mean
-_REMADE_FROM = 200  # utterances, whose mean is as good as that of all
 
 
 class Header(msgspec.Struct):
@@ -57,29 +51,6 @@ def reaches(filing: Filing, types: int) -> np.ndarray:
     own = [filing.similarity[rows] for rows in members_of(filing.labels, types)[:-1]]
     least = np.array([each.min() - _ROUNDING for each in own])
     return np.minimum(least, np.array([max(_FAMILIAR * np.median(each), HOMELESS) for each in own]))
-
-
-def anonymous(
-    centres: Rows, filing: Filing, vectoriser: Vectoriser, public: PublicText, plain: list[str]
-) -> Rows:
-    """A mean drowns one caller's details, but not a name that most of a type's utterances have.
-
-    The encoder's centre of such a type is made again, without the words that they share.
-    """
-    if not vectoriser.encoder:
-        return centres
-    centres = centres.copy()
-    for label, rows in enumerate(members_of(filing.labels, centres.shape[0])[:-1]):
-        sample = rows[:_SAMPLED].tolist()
-        hidden = Counter(word for said in sample for word in public.hidden_words(said))
-        if shared := {word for word, count in hidden.items() if count > _SHARED * len(sample)}:
-            texts = [_without(shared, plain[said]) for said in rows[:_REMADE_FROM].tolist()]
-            centres[label] = unit_rows(vectoriser(texts).sum(axis=0)[None])[0]
-    return centres
-
-
-def _without(words: set[str], text: str) -> str:
-    return WORD.sub(lambda word: "" if word[0] in words else word[0], text)
 
 
 def encode(model: Model) -> bytes:

@@ -56,7 +56,7 @@ def test_the_papers_defaults():
 
 def test_the_number_of_types_is_found():
     vectors, labels = blobs([200, 80, 40, 20, 12, 8])
-    _, filing = grouping.find_types(vectors, np.ones(len(labels), int), SETTINGS)
+    _, filing = grouping.group(vectors, np.ones(len(labels), int), SETTINGS)
     assert same_partition(filing.labels, labels)
 
 
@@ -64,20 +64,20 @@ def test_a_type_that_the_sample_misses_is_found(monkeypatch):
     monkeypatch.setattr(grouping, "SAMPLE", 100)
     vectors, labels = blobs([300, 300, 300, 15])
     order = np.argsort(labels == 3, kind="stable")
-    _, filing = grouping.find_types(vectors[order], np.ones(len(labels), int), SETTINGS)
+    _, filing = grouping.group(vectors[order], np.ones(len(labels), int), SETTINGS)
     assert same_partition(filing.labels, labels[order])
 
 
 def test_the_minimum_size_counts_all_rows_not_the_sample(monkeypatch):
     monkeypatch.setattr(grouping, "SAMPLE", 150)
     vectors, labels = blobs([300, 300, 300])
-    _, filing = grouping.find_types(vectors, np.ones(900, int), replace(SETTINGS, min_size=200))
+    _, filing = grouping.group(vectors, np.ones(900, int), replace(SETTINGS, min_size=200))
     assert same_partition(filing.labels, labels)
 
 
 def test_one_utterance_said_very_often_is_a_type():
     vectors, labels = blobs([60, 60, 1])
-    _, filing = grouping.find_types(vectors, np.where(labels == 2, 500, 1), SETTINGS)
+    _, filing = grouping.group(vectors, np.where(labels == 2, 500, 1), SETTINGS)
     assert same_partition(filing.labels, labels) and cuts.OTHER not in filing.labels
 
 
