@@ -59,7 +59,10 @@ SIZED: dict[str, str | tuple[str, ...]] = {
     "read/notices": "taxogen read {archive} --notices",
     "read/withheld": "taxogen read {archive} --config {withholding_toml} --withheld",
     **{f"format/{name}": f"taxogen read {{speech}}/{name} --strict" for name in FILES},
-    **{f"export/{name}": f"taxogen export {{site}} --format {name} -o out" for name in EXPORTS},
+    **{
+        f"export/{name}": f"taxogen export {{site}} --format {name} -o out --base-url https://example.org"
+        for name in EXPORTS
+    },
     "serve": "python {here}/serving.py serve {site}",
     "edit": (BUILD, f"python {{here}}/serving.py edit {{archive}} {OUT} --no-open"),
     "edit/calls": ("cp -R {types} out", "python {here}/serving.py edit {calls_csv} -o out --no-open"),
@@ -73,12 +76,19 @@ SIZED: dict[str, str | tuple[str, ...]] = {
     "cluster/paper": "taxogen cluster {calls_csv} -o out --config paper",
     "cluster/words": f"taxogen cluster {{calls_csv}} {WORDS}",
     "cluster/count": f"taxogen cluster {{calls_csv}} {WORDS} --clusters 30 --min-size 10 --linkage complete",
+    "cluster/threshold": f"taxogen cluster {{calls_csv}} {WORDS} --threshold 0.2",
     "cluster/namer": f"taxogen cluster {{calls_csv}} {WORDS} {NAMER}",
     "cluster/xlsx": f"taxogen cluster {{calls_xlsx}} {WORDS}",
     "cluster/jsonl": f"taxogen cluster {{calls_jsonl}} {WORDS}",
     "cluster/cells": f"taxogen cluster {{cells_csv}} {WORDS}",
     "cluster/folder": f"taxogen cluster {{transcripts}} {WORDS}",
     "api/build": api("build('{archive}', 'out', cache_dir='cache')"),
+    "api/dask": python(
+        "import distributed, taxogen; "
+        "local = distributed.LocalCluster(host='127.0.0.1', dashboard_address=None, threads_per_worker=1); "
+        "taxogen.build('{archive}', 'out', cache_dir='cache', scheduler=local.scheduler_address); "
+        "local.close()"
+    ),
     "api/key_terms": api("key_terms('{archive}', cache_dir='cache')"),
     "api/load": api("load('{site}')"),
     "api/export": api("export('{site}', 'skos', 'out')"),
