@@ -1,14 +1,14 @@
 """The benchmarks keep up with the product. Nothing is timed here."""
 
+import json
 import shlex
 from importlib import import_module
 from pathlib import Path
 
 import pytest
 
-from taxogen.cli import COMMANDS, make_parser
+from taxogen.cli import COMMANDS, main, make_parser
 from taxogen.publish.export import FORMATS
-from taxogen.transcripts.folder import read_source, scan
 
 BENCHMARKS = Path(__file__).parents[1] / "benchmarks"
 
@@ -30,7 +30,7 @@ def test_every_command_and_export_has_a_case_that_parses():
     assert {name for _, names, _, _ in cases.TARGETS for name in names} <= {*cases.CASES, cases.BILLION}
 
 
-def test_every_kind_of_file_is_read_whole(tmp_path):
+def test_every_kind_of_file_is_read_whole(tmp_path, capsys):
     formats = import_module("formats")
     talk = formats.Talk(
         [(5 * at, 5 * at + 5, f"The ferry leaves the harbour at {at} today.") for at in range(60)]
@@ -41,6 +41,6 @@ def test_every_kind_of_file_is_read_whole(tmp_path):
         (folder / f"talk.{extension}").write_bytes(
             content if isinstance(content, bytes) else content.encode()
         )
-        [source] = scan(folder).sources
-        [recording], _ = read_source(source)
-        assert " ".join(segment.text for segment in recording.segments) == talk.text, name
+        assert main(["read", str(folder), "--strict"]) == 0
+        segments = map(json.loads, capsys.readouterr().out.splitlines())
+        assert " ".join(segment["text"] for segment in segments) == talk.text, name
