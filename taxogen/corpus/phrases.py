@@ -151,11 +151,15 @@ class Phrases:
         """How each is usually written."""
         corpus, sample = self.corpus, self.places.thinned(_SPELLING_SAMPLE)
         owners, places = sample.labels, sample.order
-        written = owners.astype(np.uint64)
+        written = np.zeros(len(places), np.uint64)
         for offset in range(self.lengths.max(initial=0)):
             words = corpus.tokens[places + np.minimum(offset, self.lengths[owners] - 1)]
             written = extend(written, words.astype(np.uint64))
-        variants = group(extend(written, np.uint64(0)))
+        # The phrase's number leads the key, so that two phrases never share a variant by chance.
+        bits = np.uint64(len(self).bit_length())
+        variants = group(
+            owners.astype(np.uint64) << (np.uint64(64) - bits) | extend(written, np.uint64(0)) >> bits
+        )
         votes = variants.total(np.where(corpus.opens_sentence[places], _OPENING_VOTE, 1)[variants.order])
         ranked = variants.firsts[np.lexsort((variants.firsts, -votes, owners[variants.firsts]))]
         winners = places[ranked[np.diff(owners[ranked], prepend=-1) > 0]]

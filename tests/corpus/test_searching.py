@@ -59,6 +59,14 @@ def test_mentions_are_those_of_a_scan(said, terms):
     ]
 
 
+def test_each_phrase_has_its_own_spelling_though_hashes_collide(monkeypatch):
+    corpus = corpus_of([["oak", "elm", "fir"]])
+    anywhere = np.ones(3, bool)
+    found = phrases.find_phrases(corpus, anywhere, anywhere, range(1, 2), 1)
+    monkeypatch.setattr(phrases, "extend", lambda keys, _: np.zeros_like(keys))
+    assert sorted(found.spellings()) == ["elm", "fir", "oak"]
+
+
 @quick
 @given(texts, st.integers(1, 3))
 def test_phrases_are_those_of_a_scan(said, least):
