@@ -66,7 +66,7 @@ def _is_srv(document: Document) -> bool:
 
 
 def _google_inline(document: Document) -> dict[str, list[Segment]]:
-    return vendors.google_inline(document.json) if isinstance(document.json, dict) else {}
+    return {name: vendors.google(reply) for name, reply in vendors.google_replies(document.json).items()}
 
 
 def _records(document: Document) -> list[Segment]:
@@ -95,7 +95,7 @@ FORMATS = (
     Format("Speechmatics JSON", "Speechmatics", *_json("results.alternatives.content", vendors.speechmatics)),
     Format("Watson JSON", "IBM Watson", *_json("results.alternatives.timestamps", vendors.watson)),
     Format("Google batch JSON", "Google Speech-to-Text v2, with inline results",
-           _google_inline, _google_inline),
+           lambda document: vendors.google_replies(document.json), _google_inline),
     Format("Google JSON", "Google Speech-to-Text",
            *_json("results.alternatives response.results.alternatives", vendors.google)),
     Format("Azure JSON", "Azure batch and fast transcription",

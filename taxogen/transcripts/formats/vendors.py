@@ -30,6 +30,14 @@ def _first(value: Json, *paths: str) -> Json:
     return None
 
 
+def _field(item: dict[str, Json], *names: str) -> Json:
+    """The value under the first of these names that the item has. For each word, `_first` is too slow."""
+    for name in names:
+        if (value := item.get(name)) is not None:
+            return value
+    return None
+
+
 def _segment(text: Json, start: Json, end: Json, speaker: Json = None, per_second: float = 1) -> Segment:
     words = str(text) if isinstance(text, str | int | float) else ""
     return Segment(seconds(start, per_second), seconds(end, per_second), speaker_name(speaker), words)
@@ -146,14 +154,14 @@ def watson(data: Json) -> list[Segment]:
     return segments
 
 
-def google_inline(data: Json) -> dict[str, list[Segment]]:
+def google_replies(data: Json) -> dict[str, Json]:
     """Version 2's batch reply holds a transcript for each audio file, under the file's address."""
-    files = _first(data, "response.results", "results")
+    files = _first(data, "response.results", "results") if isinstance(data, dict) else None
     replies = {
         address.rpartition("/")[2].rsplit(".", 1)[0]: _first(reply, "inlineResult.transcript", "transcript")
         for address, reply in (files.items() if isinstance(files, dict) else ())
     }
-    return {name: google(reply) for name, reply in replies.items() if find(reply, "results.alternatives")}
+    return {name: reply for name, reply in replies.items() if find(reply, "results.alternatives")}
 
 
 def google(data: Json) -> list[Segment]:
@@ -164,17 +172,16 @@ def google(data: Json) -> list[Segment]:
 
 def _google_channel(results: list[Json]) -> list[Segment]:
     best = [_first(result, "alternatives") or {} for result in results]
-    first, last = list(_google_words(best[0])), list(_google_words(best[-1]))
+    words = [list(_google_words(alternative)) for alternative in best]
+    first, last = words[0], words[-1]
     is_diarised = any(word.speaker for word in last)
     if is_diarised and (not first or last[0].start == first[0].start):
         return join_words(last)  # in version 1, the last result repeats the whole recording
     segments, reached = [], None
-    for result, alternative in zip(results, best, strict=True):
+    for result, alternative, own in zip(results, best, words, strict=True):
         end = _google_time(result, "resultEndTime", "resultEndOffset", "result_end_time")
         start = reached or (None if end is None else 0)
-        segments += join_words(_google_words(alternative)) or [
-            _segment(alternative.get("transcript"), start, end)
-        ]
+        segments += join_words(own) or [_segment(alternative.get("transcript"), start, end)]
         reached = end
     return segments
 
@@ -183,12 +190,12 @@ def _google_words(alternative: Json) -> Iterator[Segment]:
     for word in find(alternative, "words"):
         start = _google_time(word, "startTime", "startOffset", "start_time")
         end = _google_time(word, "endTime", "endOffset", "end_time")
-        speaker = _first(word, "speakerTag", "speakerLabel", "speaker_tag") or None
+        speaker = _field(word, "speakerTag", "speakerLabel", "speaker_tag") or None
         yield _segment(word.get("word"), start, end, speaker)
 
 
 def _google_time(item: Json, *names: str) -> float | None:
-    time = _first(item, *names)
+    time = _field(item, *names)
     if isinstance(time, dict):
         time = float(time.get("seconds", 0)) + time.get("nanos", 0) / 1e9
     return seconds(time)
