@@ -18,6 +18,9 @@ from taxogen.clustering.engine.products import strips
 
 # Up to this many leaves, all similarities are kept (64 MB in single precision), as each depth rereads them.
 _MOST_KEPT = 4000
+_FEW_CLUSTERS = (
+    256  # up to this many at the lowest level, the links of all pairs of clusters are held at once
+)
 # A cluster stands apart if its lifetime is this many times the median leaf's...
 _APART_RATIO = 3
 # ...and at least this distance, since near-copies can bring the median down to 0.
@@ -109,7 +112,9 @@ class Dendrogram:
                 heapq.heappush(heap, -part)
                 large += self.size[part] >= least
         lowest = sorted((-cluster for cluster in heap), key=self.first.__getitem__)
-        sums = self._sums(top, lowest, merges)
+        sums = (self._sums_at_once if len(lowest) <= _FEW_CLUSTERS else self._sums_in_turn)(
+            top, lowest, merges
+        )
         singleton = expected / n * sums.highest  # the cohesion granted to a cluster of one leaf
 
         def weighted_cohesion(cluster: int) -> float:
@@ -128,7 +133,42 @@ class Dendrogram:
             cohesion += weighted_cohesion(merged)
             closeness -= sums.closeness_lost[merged]
 
-    def _sums(self, top: int, lowest: list[int], merges: list[int]) -> _Sums:
+    def _sums_at_once(self, top: int, lowest: list[int], merges: list[int]) -> _Sums:
+        """From a table of the links between every two clusters, of any level."""
+        span, count, clusters = self.span(top), len(lowest), [*lowest, *reversed(merges)]
+        ranges = np.array([(self.first[at], self.first[at] + self.size[at]) for at in clusters]) - span.start
+        starts, ufuncs = ranges[:count, 0], (np.add, np.maximum)
+        columns = [
+            [ufunc.reduceat(strip, starts, axis=1) for ufunc in ufuncs]
+            for _, strip in self._similarities(np.arange(span.start, span.stop), top)
+        ]
+        total, highest = (
+            ufunc.reduceat(np.concatenate(some, dtype=float), starts)
+            for ufunc, some in zip(ufuncs, zip(*columns, strict=True), strict=True)
+        )
+        inside = (ranges[:, :1] <= starts) & (starts < ranges[:, 1:])  # the lowest clusters that each has
+        within = ((inside @ total) * inside).sum(axis=1)
+
+        number = {cluster: at for at, cluster in enumerate(clusters)}
+        parts = np.array([[number[part] for part in self.parts[merged]] for merged in clusters[count:]])
+        links = np.zeros((len(clusters), len(clusters)))
+        links[:count, :count] = highest
+        for lines in links, links.T:
+            for at, (left, right) in enumerate(parts.tolist(), count):
+                np.maximum(lines[left], lines[right], out=lines[at])
+        # A merge drops the link between its parts, and the weaker of their links to each other cluster.
+        turns, merged_at = np.arange(count, len(clusters))[:, None], np.zeros(len(clusters), int)
+        merged_at[parts] = turns
+        others = (np.arange(len(clusters)) < turns) & (turns < merged_at)
+        lost = links[*parts.T] + (links[parts].min(axis=1) * others).sum(axis=1)
+        return _Sums(
+            dict(zip(clusters, within.tolist(), strict=True)),
+            float(highest.sum() - highest.trace()) / 2,
+            dict(zip(clusters[count:], lost.tolist(), strict=True)),
+            float(highest.max()),
+        )
+
+    def _sums_in_turn(self, top: int, lowest: list[int], merges: list[int]) -> _Sums:
         """Replay the merges depth first, so that only a few clusters' links are held at a time."""
         column = {self.first[cluster]: number for number, cluster in enumerate(lowest)}
         joined_by = np.full(len(lowest), top)  # the merge that joins each column to the one before it

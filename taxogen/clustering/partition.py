@@ -70,9 +70,7 @@ def _bounded_cut(dendrogram: Dendrogram, top: int, depth: int) -> Node:
 
     levels = list(dendrogram.levels(top, sqrt(n), MAX_CHILDREN, _SMALLEST if n > MAX_CHILDREN else 1))
     even = [
-        level
-        for level in levels
-        if max(size[cluster] for cluster in level.clusters) <= max(_LOPSIDED * n, _SMALL)
+        level for level in levels if max(map(size.__getitem__, level.clusters)) <= max(_LOPSIDED * n, _SMALL)
     ]
     chosen, pending = set(max(even or levels[:1], key=quality).clusters), list(dendrogram.parts[top])
     while pending:

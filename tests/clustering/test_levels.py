@@ -50,7 +50,9 @@ def from_scratch(groups, similarity):
 @pytest.mark.parametrize("method", ["single", "complete", "average"])
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("kept", [0, 100])
-def test_updating_merge_by_merge_equals_recomputing(method, seed, kept, monkeypatch):
+@pytest.mark.parametrize("few", [0, 100])
+def test_updating_merge_by_merge_equals_recomputing(method, seed, kept, few, monkeypatch):
+    monkeypatch.setattr(levels, "_FEW_CLUSTERS", few)
     monkeypatch.setattr(levels, "_MOST_KEPT", kept)
     vectors = unit_rows(np.random.default_rng(seed).normal(size=(18, 5)))
     tree = Dendrogram(linkage(vectors, method, "cosine"), vectors)
@@ -58,7 +60,7 @@ def test_updating_merge_by_merge_equals_recomputing(method, seed, kept, monkeypa
     for top in tree.root, max(tree.parts[tree.root], key=tree.size.__getitem__):
         found = list(tree.levels(top, sqrt(tree.size[top])))
         assert [len(level.clusters) for level in found] == list(range(tree.size[top], 1, -1))
-        for level in found:
+        for level in [*found, *tree.levels(top, sqrt(tree.size[top]), most=4)]:
             groups = [tree.members(cluster) for cluster in level.clusters]
             assert level[1:] == pytest.approx(from_scratch(groups, similarity))
 
