@@ -25,7 +25,9 @@ def top_features(
     """The features that add most to the similarity within each node: the square of a feature's sum over
     its terms, less the sum of its squares, is twice what it adds over all pairs."""
     members = membership(nodes, vectors.shape[0])
-    added = (members @ vectors).power(2) - members @ vectors.power(2)
+    sums = members @ vectors
+    sums.data **= 2  # `power` would first sort each row
+    added = sums - members @ vectors.power(2)
     features = []
     for first, last in zip(added.indptr, added.indptr[1:], strict=False):
         best = largest(added.data[first:last], added.indices[first:last], _FEATURES)

@@ -31,6 +31,8 @@ _LONGEST_PAIR = 3  # words, besides "and"
 _ROOT = 4  # letters that "farms" and "farmers" share
 _WORD = re.compile(rf"[{UNSPACED}]|[^\s,、&{UNSPACED}-]+")
 
+Words = frozenset[str]
+
 
 class Heading(NamedTuple):
     text: str
@@ -39,7 +41,7 @@ class Heading(NamedTuple):
 
 class _Option(NamedTuple):
     score: float
-    heading: Heading
+    phrases: tuple[int, ...]
 
 
 def compose(phrases: Sequence[int], phrasebook: HeadingPhrases, language: Language) -> Heading:
@@ -49,7 +51,7 @@ def compose(phrases: Sequence[int], phrasebook: HeadingPhrases, language: Langua
     return Heading(capital(", ".join(others) + joint * bool(others) + last), phrases)
 
 
-def plain_words(text: str, language: Language) -> frozenset[str]:
+def plain_words(text: str, language: Language) -> Words:
     """Alike for names that differ only in order, case or inflection. Chinese gives its characters."""
     small = {"the", *language.words["conjunction"]}
     return frozenset(language.lemmas([w for w in language.fold(_WORD.findall(text)) if w not in small]))
@@ -85,9 +87,10 @@ class HeadingNamer:
         self._mass = members.sum(axis=1)
         self._uses = (members @ shares).tocsr()
         # The square root, since a phrase in a quarter of a term's snippets already speaks for it fairly well.
-        self._covered = (members @ shares.sqrt()).tocsr()
+        roots = shares.sqrt()
+        self._covered = (members @ roots).tocsr()
         self._all_uses = np.maximum(weights @ shares, 1e-9)
-        self._everyday = _EVERYDAY * (weights @ shares.sqrt()) / weights.sum()
+        self._everyday = _EVERYDAY * (weights @ roots) / weights.sum()
         # Again the square root: merit decides between phrases that suit a category about equally.
         self._merit = np.sqrt(self._phrasebook.merit * np.log(spread + 2) / np.log(_COMMON + 2))
         self._said_with = shares.T.tocsr()
@@ -99,15 +102,23 @@ class HeadingNamer:
         for _, level in groupby(sorted(nodes, key=depths.__getitem__), depths.__getitem__):
             options = {node: self._options(node, self._taken(node, parents)) for node in level}
             # Where two want one name, it goes to the one that it suits better.
-            for node in sorted(options, key=lambda node: -max(score for score, _ in options[node])):
-                taken, ranks = self._taken(node, parents), []
-                for score, heading in options[node]:
-                    words = self._words(heading.text)
-                    ranks.append((words not in taken, score * _REPEATED if words in used else score))
-                self.headings[node] = heading = options[node][ranks.index(max(ranks))].heading
-                used.add(self._words(heading.text))
+            for node in sorted(options, key=lambda node: -options[node][0].score):
+                self.headings[node] = self._best(options[node], self._taken(node, parents), used)
+                used.add(self._words(self.headings[node].text))
 
-    def _taken(self, node: Node, parents: Mapping[Node, Node]) -> set[frozenset[str]]:
+    def _best(self, options: list[_Option], taken: set[Words], used: set[Words]) -> Heading:
+        """Of options in falling order, the best that is not `taken`. One `used` elsewhere counts for less."""
+        best, top = Heading(""), (False, -1.0)
+        for score, phrases in options:
+            if top >= (True, score):
+                break
+            heading = compose(phrases, self._phrasebook, self._language)
+            words = self._words(heading.text)
+            if (rank := (words not in taken, score * _REPEATED if words in used else score)) > top:
+                best, top = heading, rank
+        return best
+
+    def _taken(self, node: Node, parents: Mapping[Node, Node]) -> set[Words]:
         """Its siblings' and ancestors' names, and what only echoes its parent's, like "Climate" under
         "Climate change"."""
         taken = {self._words(self.name(other, [])) for other in _siblings_and_ancestors(node, parents)}
@@ -117,9 +128,9 @@ class HeadingNamer:
             taken.update(frozenset([word]) for word in self._words(above))
         return taken
 
-    def _options(self, node: Node, taken: set[frozenset[str]]) -> list[_Option]:
-        """The names that a category might have. Its own terms are the last resort."""
-        terms = [self._option(0, term) for term in sorted(node.members())[:_CANDIDATES]]
+    def _options(self, node: Node, taken: set[Words]) -> list[_Option]:
+        """The names that a category might have, best first. Its own terms are the last resort."""
+        terms = [_Option(0, (term,)) for term in sorted(node.members())[:_CANDIDATES]]
         phrases, scores = self._candidates(node, taken)
         if not len(phrases):
             return terms
@@ -134,11 +145,12 @@ class HeadingNamer:
                 gains = scores * (1 - parts[main[first]] / covered) * self._are_kin(phrases, first)
                 gains[main == main[first]] = 0
                 if gains.max() >= _SECOND * scores[first]:
-                    pairs.append(self._option(scores[first], phrases[first], phrases[gains.argmax()]))
+                    pairs.append(_Option(scores[first], (int(phrases[first]), int(phrases[gains.argmax()]))))
             scores = np.where(one_sided, _LOPSIDED * scores, scores)
-        return [*map(self._option, scores, phrases), *pairs, *terms]
+        singles = map(_Option, scores.tolist(), zip(phrases.tolist()))
+        return sorted([*singles, *pairs, *terms], key=lambda option: -option.score)
 
-    def _candidates(self, node: Node, taken: set[frozenset[str]]) -> tuple[np.ndarray, np.ndarray]:
+    def _candidates(self, node: Node, taken: set[Words]) -> tuple[np.ndarray, np.ndarray]:
         """The likeliest phrases, and their scores."""
         row = self._rows[node]
         phrases = self._covered.indices[slice(*self._covered.indptr[row : row + 2])]
@@ -165,9 +177,6 @@ class HeadingNamer:
         lengths = np.array([len(text.split()) for text in texts])
         meanings = unit_rows(self._said_with[phrases] @ self._vectors)
         return apart & (lengths + lengths[first] <= _LONGEST_PAIR) & (meanings @ meanings[first] >= _KIN)
-
-    def _option(self, score: float, *phrases: int) -> _Option:
-        return _Option(score, compose(list(map(int, phrases)), self._phrasebook, self._language))
 
     def _row(self, table: sparse.csr_array, node: Node) -> np.ndarray:
         row, span = np.zeros(table.shape[1], table.dtype), slice(*table.indptr[self._rows[node] :][:2])
