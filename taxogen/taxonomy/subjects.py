@@ -1,6 +1,6 @@
 """Each recording's subjects: the few categories that it is most about."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 
 from msgspec.structs import replace
 
@@ -17,10 +17,7 @@ def add_subjects(
     shelves: Mapping[int, str],
     is_owners: bool = False,
 ) -> None:
-    """`shelves` has the category id of each heading that is in the directory.
-
-    A category is not listed beside one below it, which implies it, unless the catalogue has both.
-    """
+    """`shelves` has the category id of each heading that is in the directory."""
     above: dict[str, set[str]] = {ROOT: set()}
     homes: dict[str, str] = {}
     for category in root.walk():
@@ -28,31 +25,35 @@ def add_subjects(
         homes |= dict.fromkeys(category.recordings, category.id)
     for id, entry in entries.items():
         tagged = tags.get(id) or Tags(room_for(len(entry.chapters)), [])
-        chosen: dict[str, Evidence] = {}
-        candidates = list(_listed(tagged, shelves)) if is_owners else []
-        for subject, evidence in candidates or _candidates(entry, homes[id], tagged, shelves):
-            if tagged.is_catalogued and candidates and subject != ROOT:
-                chosen.setdefault(subject, evidence)
-            if subject == ROOT or any(subject == other or subject in above[other] for other in chosen):
-                continue
-            broader = next((other for other in chosen if other in above[subject]), None)
-            if broader:  # the narrower one takes its place
-                chosen = {
-                    (subject if other == broader else other): (evidence if other == broader else found)
-                    for other, found in chosen.items()
-                }
-            elif len(chosen) < tagged.room:
-                chosen[subject] = evidence
-        if is_owners and not candidates:  # a score says how well the list fits, and none of it does
-            chosen = {subject: replace(evidence, score=0) for subject, evidence in chosen.items()}
+        chosen = _listed(tagged, shelves, above) if is_owners else {}
+        if not chosen:
+            chosen = _narrowest(_candidates(entry, homes[id], tagged, shelves), tagged.room, above)
+            if is_owners:  # a score says how well the list fits, and none of it does
+                chosen = {subject: replace(evidence, score=0) for subject, evidence in chosen.items()}
         entry.subjects, entry.evidence = list(chosen), list(chosen.values())
 
 
-def _listed(tagged: Tags, shelves: Mapping[int, str]) -> Iterator[tuple[str, Evidence]]:
-    """The owner's subjects, whose scores can be compared between recordings."""
+def _narrowest(
+    candidates: Iterable[tuple[str, Evidence]], room: int, above: Mapping[str, Set[str]]
+) -> dict[str, Evidence]:
+    """The first `room` categories. One that is below another implies it, and takes its place."""
+    chosen: list[tuple[str, Evidence]] = []
+    for subject, evidence in candidates:
+        if subject == ROOT or any(subject == other or subject in above[other] for other, _ in chosen):
+            continue
+        place = next((at for at, (other, _) in enumerate(chosen) if other in above[subject]), len(chosen))
+        if place < room:
+            chosen[place : place + 1] = [(subject, evidence)]
+    return dict(chosen)
+
+
+def _listed(tagged: Tags, shelves: Mapping[int, str], above: Mapping[str, Set[str]]) -> dict[str, Evidence]:
+    """The owner's subjects, whose scores can be compared between recordings. A catalogue's are all kept."""
+    found: dict[str, Evidence] = {}
     for tag in tagged.best:
-        if tag.heading in shelves:
-            yield shelves[tag.heading], Evidence(round(tag.score, 2), tag.segment, tag.start)
+        if (subject := shelves.get(tag.heading, ROOT)) != ROOT:
+            found.setdefault(subject, Evidence(round(tag.score, 2), tag.segment, tag.start))
+    return found if tagged.is_catalogued else _narrowest(found.items(), tagged.room, above)
 
 
 def _candidates(
