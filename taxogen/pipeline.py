@@ -54,7 +54,9 @@ def make_tree(settings: Settings, described: Described, shelved: bool = True) ->
     tree = partition(binary, vectors, settings.partition, matches.popular_terms())
     # Beyond the paper: shelve the topics under subject headings, and fold the thin ones
     if term_data.subjects and shelved:
-        return arrange(tree, described.minutes(), term_data.subjects, described.tags())
+        return arrange(
+            tree, described.minutes(), term_data.phrases.passable(), term_data.subjects, described.tags()
+        )
     return make_browsable(tree, described.minutes()) if settings.partition.bounded else tree
 
 

@@ -1,6 +1,7 @@
 """A multi-way tree over the rows of a matrix."""
 
-from collections.abc import Iterator, Sequence, Set
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -11,6 +12,7 @@ NONE = -1
 OTHER = -2  # the node that gathers a front page's leftovers
 
 _DISTINCT = 0.2  # a lifetime that few clusters reach unless they are a subject apart from all others
+_UNRELATED = 0.7  # a height at which clusters are joined only because nothing is nearer
 
 
 @dataclass(eq=False)
@@ -20,18 +22,24 @@ class Node:
     height: float = 0  # the distance at which the binary tree joined its items
     heading: int = NONE  # the subject heading that it stands for
     lifetime: float = 0  # how much further out the binary tree joined it to anything else
+    fit: float = 0  # how well its heading suits its items
 
     @property
     def is_distinct(self) -> bool:
         return self.lifetime >= _DISTINCT
+
+    @property
+    def is_bundle(self) -> bool:
+        """It is no subject, but several unrelated ones."""
+        return self.heading == NONE and self.height > _UNRELATED and bool(self.children)
 
     def dissolve(self, child: "Node") -> None:
         """Take over the child's items and children."""
         place = self.children.index(child)
         self.children[place : place + 1] = child.children
         self.items += child.items
-        if len(child.members()) > len(self.members()) / 2:
-            self.lifetime = max(self.lifetime, child.lifetime)
+        if child.lifetime > self.lifetime and len(child.members()) > len(self.members()) / 2:
+            self.lifetime = child.lifetime
 
     def absorb(self, child: "Node") -> None:
         """Take over all the items in and below the child."""
@@ -46,20 +54,36 @@ class Node:
             return Node(own, children, self.height, self.heading)
         return children[0] if children else None
 
+    def split(self, labels: Sequence[int] | Mapping[int, int]) -> "dict[int, Node]":
+        """For each label, a copy with just its items, less the nodes that then only lead to one other."""
+        parts = defaultdict[int, Node](lambda: Node(height=self.height, lifetime=self.lifetime))
+        for item in self.items:
+            parts[labels[item]].items.append(item)
+        for child in self.children:
+            for label, part in child.split(labels).items():
+                parts[label].children.append(part)
+        return {
+            label: part.children[0] if len(part.children) == 1 and not part.items else part
+            for label, part in parts.items()
+        }
+
     def walk(self) -> Iterator["Node"]:
         """This node and all below it, parents first."""
         pending = [self]
         while pending:
             node = pending.pop()
             yield node
-            pending += reversed(node.children)
+            pending += node.children[::-1]
 
     def bottom_up(self) -> list["Node"]:
         """This node and all below it, children first. The tree may be changed while this is gone through."""
         return list(self.walk())[::-1]
 
     def members(self) -> list[int]:
-        return [item for node in self.walk() for item in node.items]
+        members = list(self.items)
+        for child in self.children:
+            members += child.members()
+        return members
 
     def homes(self) -> dict[int, "Node"]:
         """The node that holds each item."""

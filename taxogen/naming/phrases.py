@@ -11,9 +11,11 @@ from taxogen.corpus.tokenised import Corpus
 from taxogen.naming.usage import judge_phrases
 from taxogen.search.archive import strongest
 from taxogen.search.snippets import Snippets
+from taxogen.subjects.own_names import Phrases
 from taxogen.terms.chosen import Terms
 
 _SNIPPETS = 16  # of each term: its best, where it is the subject and no aside
+_PASSABLE = 0.1  # the merit of a plain noun, or of a person
 _LISTED_MERIT = 0.7  # of a term that the owner listed and extraction did not find
 
 
@@ -26,6 +28,10 @@ class HeadingPhrases(NamedTuple):
     merit: np.ndarray  # from 0 to 1, as a name for anything
     shares: sparse.csr_array  # for each term, the part of its best snippets that has each phrase
     spread: np.ndarray  # the number of passages that each phrase is in
+
+    def passable(self) -> Phrases:
+        kept = np.flatnonzero(self.merit >= _PASSABLE)
+        return Phrases([self.printed[at] for at in kept.tolist()], self.shares[:, kept])
 
 
 def heading_phrases(chosen: Terms, snippets: Snippets, corpus: Corpus) -> HeadingPhrases:
@@ -41,7 +47,7 @@ def heading_phrases(chosen: Terms, snippets: Snippets, corpus: Corpus) -> Headin
     best.data /= np.repeat(np.diff(best.indptr), np.diff(best.indptr))
     shares = (best @ present.T).maximum(sparse.eye_array(len(terms), len(spellings), dtype=np.float32))
 
-    printed, merit = judge_phrases(spellings, hashes, corpus)
+    printed, merit = judge_phrases(spellings, corpus)
     merit *= [merits.get(hashed, _LISTED_MERIT) for hashed in hashes]
     return HeadingPhrases(
         spellings, _told_apart(hashes), printed, merit, shares.tocsr(), np.diff(present.indptr)

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from taxogen.corpus.mentions import find_mentions, parse_wordings, term_hashes
+from taxogen.corpus.mentions import Wordings, find_mentions, parse_wordings
 from taxogen.corpus.tokenised import Corpus
 from taxogen.language.languages import Language
 from taxogen.language.lexicon import Kind
+from taxogen.subjects.cues import bundled_cues
 from taxogen.subjects.scheme import bundled_scheme
 
 # A phrase's merit is multiplied by these. The bundled scheme serves as a dictionary of subjects.
@@ -27,7 +28,7 @@ _REPORTER = 0.15  # are beside a word such as "correspondent", for a journalist
 _COUNTED = 0.04  # are plural, for a thing that is counted
 
 _CASELESS = 0.001  # of the tokens are names: with fewer, the transcripts do not write capitals
-_PLURAL_IES = re.compile("(?<=[^aeiou])y$")
+_Y_BECOMES_IE = re.compile("[^aeiou]y$").search
 
 
 class _Usage(NamedTuple):
@@ -39,22 +40,24 @@ class _Usage(NamedTuple):
     reporter: np.ndarray
     uncounted: np.ndarray  # singular and without an article: "about democracy"
     plural: np.ndarray
-    last_words: dict[tuple[int, bool], str]  # by phrase, and whether in the plural
+    singulars: list[str]  # each phrase's last word as it is said in the singular, if it ever is
+    plurals: list[str]  # likewise
 
 
 class _Dictionary(NamedTuple):
-    """The bundled scheme's phrases, by their hashes."""
+    """The bundled scheme's phrases, by the keys of their wordings."""
 
-    headings: dict[str, str]
-    cues: dict[str, str]
+    headings: dict[int, str]
+    cues: dict[int, str]
 
 
-def judge_phrases(spellings: list[str], hashes: list[str], corpus: Corpus) -> tuple[list[str], np.ndarray]:
+def judge_phrases(spellings: list[str], corpus: Corpus) -> tuple[list[str], np.ndarray]:
     """Each phrase as a heading prints it, and from 0 to 1 how good a heading it would be."""
     language = corpus.lexicon.language
-    usage, dictionary = _usage(spellings, corpus), _dictionary(language)
+    wordings = parse_wordings([[text] for text in spellings], language)
+    usage, dictionary, keys = _usage(wordings, corpus), _dictionary(language), wordings.keys.tolist()
     caseless, printed = corpus.is_name.mean() < _CASELESS, []
-    for at, (text, key) in enumerate(zip(spellings, hashes, strict=True)):
+    for at, (text, key) in enumerate(zip(spellings, keys, strict=True)):
         # Without capitals any word may be a name, unless the dictionary knows it. German nouns all take one.
         known = dictionary.cues.get(key, "") if language.code == "en" else ""
         if language.code == "en" and text.islower() and not (caseless and known != known.lower()):
@@ -64,7 +67,7 @@ def judge_phrases(spellings: list[str], hashes: list[str], corpus: Corpus) -> tu
         elif caseless and language.code in {"en", "de"} and not known:
             text = " ".join(word if word in language.stop_words else capital(word) for word in text.split())
         printed.append(text)
-    return printed, _merit(printed, hashes, usage, dictionary, language)
+    return printed, _merit(printed, keys, usage, dictionary, language)
 
 
 def capital(text: str) -> str:
@@ -80,10 +83,10 @@ def other_names(language: Language) -> dict[str, tuple[str, ...]]:
 
 
 def _merit(
-    texts: list[str], hashes: list[str], usage: _Usage, dictionary: _Dictionary, language: Language
+    texts: list[str], keys: list[int], usage: _Usage, dictionary: _Dictionary, language: Language
 ) -> np.ndarray:
     words = language.words
-    is_heading, is_cue = (np.array([key in listed for key in hashes], bool) for listed in dictionary)
+    is_heading, is_cue = (np.array([key in listed for key in keys], bool) for listed in dictionary)
     merit = np.select([is_heading, is_cue], [1, _CUE], _UNLISTED)
     if not language.unspaced:
         merit *= np.clip(usage.noun / _NOUN, _UNFIT, 1)
@@ -112,30 +115,30 @@ def _in_number(text: str, heading: str | None, usage: _Usage, at: int) -> str:
     *words, last = text.split()
     if "of" in words or not last.isalpha():
         return text
-    plural = usage.last_words.get((at, True), "")
+    plural = usage.plurals[at]
     is_counted = heading.endswith(plural) if heading else usage.plural[at] >= usage.uncounted[at]
     if is_counted and usage.plural[at] >= _COUNTED:
         return " ".join([*words, plural])
-    return " ".join([*words, usage.last_words.get((at, False), last)])
+    return " ".join([*words, usage.singulars[at] or last])
 
 
-def _usage(spellings: list[str], corpus: Corpus) -> _Usage:
+def _usage(wordings: Wordings, corpus: Corpus) -> _Usage:
     lexicon, tokens, words = corpus.lexicon, corpus.tokens, corpus.lexicon.language.words
-    wordings = parse_wordings([[text] for text in spellings], lexicon.language)
     phrases, starts, lengths = find_mentions(corpus, wordings)
-    counts = np.maximum(np.bincount(phrases, minlength=len(spellings)), 1)
+    counts = np.maximum(np.bincount(phrases, minlength=len(wordings.terms)), 1)
     earlier, before = (tokens.take(starts - step, mode="clip") for step in (2, 1))
     last, after, later = (tokens.take(starts + lengths + step, mode="clip") for step in (-1, 0, 1))
 
     def share(flags: np.ndarray) -> np.ndarray:
-        return np.bincount(phrases[flags], minlength=len(spellings)) / counts
+        return np.bincount(phrases.compress(flags), minlength=len(counts)) / counts
 
     # An adjective has a noun after it or "is" before it. A verb has its subject or object beside it.
     closes = ((lexicon.kinds != Kind.CONTENT) & ~lexicon.among(words["after_verb"]))[after]
     opens = ((lexicon.kinds != Kind.BREAK) & ~lexicon.among(words["before_verb"]))[before]
     plural, reporting = _plurals(lexicon.words)[last], lexicon.among(words["roles"] | words["reporting"])
-    example = np.full((len(spellings), 2), -1)
+    example = np.full((len(counts), 2), -1)
     example[phrases, plural.astype(int)] = last
+    singulars, plurals = np.array([*lexicon.words, ""], object)[example.T].tolist()
     return _Usage(
         noun=share(opens & (closes | plural)),
         certain_noun=share(
@@ -145,18 +148,23 @@ def _usage(spellings: list[str], corpus: Corpus) -> _Usage:
         reporter=share(reporting[earlier] | reporting[before] | reporting[after] | reporting[later]),
         uncounted=share(closes & ~plural & lexicon.among(words["prepositions"])[before]),
         plural=share(plural),
-        last_words={
-            (at, bool(number)): lexicon.words[example[at, number]]
-            for at, number in np.argwhere(example >= 0).tolist()
-        },
+        singulars=singulars,
+        plurals=plurals,
     )
 
 
 def _plurals(words: list[str]) -> np.ndarray:
     """Which words are the regular English plural of another one. A recogniser's "citys" is a possessive."""
-    plurals = {_PLURAL_IES.sub("ie", word) + "s" for word in words}
-    plurals.update(word + "es" for word in words if word.endswith(("s", "x", "z", "ch", "sh", "o")))
-    return np.array([word in plurals and not word.endswith("ss") for word in words], bool)
+    known = set(words)
+
+    def is_plural(word: str) -> bool:
+        if word.endswith("ies") and word[:-3] + "y" in known and _Y_BECOMES_IE(word[:-3] + "y"):
+            return True
+        if word.endswith(("ses", "xes", "zes", "ches", "shes", "oes")) and word[:-2] in known:
+            return True
+        return word[:-1] in known and not word.endswith("ss") and not _Y_BECOMES_IE(word[:-1])
+
+    return np.array([word.endswith("s") and is_plural(word) for word in words], bool)
 
 
 @cache
@@ -166,8 +174,9 @@ def _dictionary(language: Language) -> _Dictionary:
     joint = f" {min(language.words['conjunction'], default='&')} "
     names = [name.removeprefix("The ") for heading in scheme for name in heading.names]
     names = [part.lower() for name in names for part in name.split(joint)]
-    cues = [cue for heading in scheme for cue in heading.cues]
-    # The last of a kind wins: a word over a name that is spelled alike, and a plural over its singular.
-    names.sort(key=len)
-    cues.sort(key=str.islower)
-    return _Dictionary(*(dict(zip(term_hashes(some, language), some, strict=True)) for some in (names, cues)))
+    names.sort(key=len)  # so that a plural wins over its singular
+    keys, cues = parse_wordings([names], language).keys, bundled_cues(language)
+    return _Dictionary(
+        dict(zip(keys.tolist(), names, strict=True)),
+        dict(zip(cues.wordings.keys.tolist(), cues.texts, strict=True)),
+    )

@@ -10,7 +10,8 @@ from taxogen.corpus.mentions import find_mentions, parse_wordings
 from taxogen.passages.embedding import Passages
 from taxogen.runtime.cache import fingerprint
 from taxogen.search.snippets import Snippets
-from taxogen.subjects.cues import Fitter, cue_terms, make_fitter, parse_cues, ranked
+from taxogen.subjects.cues import bundled_cues, cue_terms
+from taxogen.subjects.fitting import Fitter, make_fitter
 from taxogen.subjects.groups import find_groups
 from taxogen.subjects.labels import Labels
 from taxogen.subjects.learning import learn_subjects
@@ -56,7 +57,7 @@ def find_subjects(
         scheme, cues, tagger = learn_subjects(whole, labels, passages, terms)
         said = cues.said_in(corpus, muted)
     else:
-        cues = parse_cues([ranked(heading.cues) for heading in scheme.headings], passages.language)
+        cues = bundled_cues(passages.language)
         said = cues.said_in(corpus, muted)
         tagger = learn_tagger(cues, said, passages)
     tags, keys, listing = tag(tagger, passages, said), [heading.key for heading in scheme.headings], None

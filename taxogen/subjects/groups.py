@@ -11,7 +11,7 @@ from taxogen.clustering.shape import MAX_CHILDREN
 from taxogen.clustering.tree import NONE, OTHER
 from taxogen.passages.embedding import Passages
 from taxogen.runtime.cache import fingerprint
-from taxogen.subjects.cues import parse_cues, ranked
+from taxogen.subjects.cues import bundled_cues
 from taxogen.subjects.labels import Labels
 from taxogen.subjects.lists.linking import label_key
 from taxogen.subjects.scheme import Scheme, bundled_scheme
@@ -19,7 +19,6 @@ from taxogen.subjects.tagging import learn_tagger
 
 _MOST_ARRANGED = 2 * MAX_CHILDREN  # top subjects: an owner who made a hierarchy chose its front page
 _NAMED_FOR = 3  # members, where a group has no name of its own
-_CROWDED = 2 * MAX_CHILDREN  # members; a larger group is divided again
 
 
 class Groups(NamedTuple):
@@ -76,7 +75,7 @@ def find_groups(
             group = add(shelf, some, above) if len(some) > 1 else above
             for member in some:
                 groups.parents[member] = group
-            if len(some) > _CROWDED:
+            if len(some) > MAX_CHILDREN:
                 divide(some, group, level + 1)
 
     divide(tops, NONE, 0)
@@ -88,7 +87,7 @@ def _bundled_paths(
 ) -> list[list[int]]:
     """For each subject, the way down to the bundled heading that has its name, or else is most like it."""
     if NONE in matches:
-        cues = parse_cues([ranked(heading.cues) for heading in bundled.headings], passages.language)
+        cues = bundled_cues(passages.language)
         said = cues.said_in(passages.corpus, passages.noise.muted)
         alike = nearest(vectors, learn_tagger(cues, said, passages).vectors, 1).indices.tolist()
         matches = [near if match == NONE else match for match, near in zip(matches, alike, strict=True)]

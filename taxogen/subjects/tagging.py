@@ -120,8 +120,10 @@ def measure(cues: Cues, passages: Passages, by_passage: sparse.csr_array) -> Ite
     for first in range(0, holdings.shape[0], _RECORDINGS_AT_ONCE):
         block = holdings[first : first + _RECORDINGS_AT_ONCE]
         counts = block @ by_passage
-        rates = (counts.sqrt() @ weights).toarray() / np.sqrt(block.sum(axis=1) + 1)[:, None]
-        proven = (counts.sign() @ proofs).toarray() >= PROVEN
+        np.sqrt(counts.data, out=counts.data)
+        rates = (counts @ weights).toarray() / np.sqrt(block.sum(axis=1) + 1)[:, None]
+        counts.data[:] = 1
+        proven = (counts @ proofs).toarray() >= PROVEN
         yield Measures(first, unit_rows(block @ passages.context.passages), rates, proven)
 
 
@@ -145,7 +147,9 @@ def _scores(tagger: Tagger, measures: Measures, ids: list[str], limits: np.ndarr
 
 def _best(scores: np.ndarray, limits: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Rows, columns and scores: for each row in turn its best positive ones, up to its limit."""
-    rows, columns = np.nonzero(scores > 0)
+    most = min(int(limits.max(initial=0)), scores.shape[1])
+    floors = np.partition(scores, -most)[:, -most, None] if most else 0
+    rows, columns = np.nonzero((scores > 0) & (scores >= floors))
     order = np.lexsort((-scores[rows, columns], rows))
     order = order[np.arange(len(order)) - np.searchsorted(rows, rows) < limits[rows]]
     return rows[order], columns[order], scores[rows[order], columns[order]]
@@ -159,10 +163,8 @@ def _peaks(
         return recordings
     lengths = corpus.passage_counts[recordings]
     places, starts = spans(offsets(corpus.passage_counts)[recordings], lengths), offsets(lengths)
-    distinct, columns = np.unique(headings, return_inverse=True)
-    proofs = (by_passage[places[0] : places[-1] + 1] @ cues.proofs[distinct].T).tocsr()
-    proofs.sort_indices()
-    said = proofs[places - places[0], np.repeat(columns, lengths)]
+    proofs = (by_passage[places[0] : places[-1] + 1] @ cues.proofs.T).T.tocsr()
+    said = proofs[np.repeat(headings, lengths), places - places[0]]
     most = np.maximum.reduceat(said, starts[:-1])
     peaks = np.flatnonzero(said == np.repeat(most, lengths))
     return places[peaks[np.searchsorted(peaks, starts[:-1])]]

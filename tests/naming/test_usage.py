@@ -2,7 +2,6 @@
 
 import pytest
 
-from taxogen.corpus.mentions import term_hashes
 from taxogen.corpus.tokenised import text_corpus
 from taxogen.language.languages import language_for
 from taxogen.naming.usage import judge_phrases
@@ -15,7 +14,7 @@ correspondent Ada Quill, in Zennor. So I told Bertram, and Bertram, he laughed. 
 
 def judge(speech, phrases, code="en"):
     language = language_for(code)
-    printed, merit = judge_phrases(phrases, term_hashes(phrases, language), text_corpus([speech], language))
+    printed, merit = judge_phrases(phrases, text_corpus([speech], language))
     return printed, dict(zip(phrases, merit, strict=True))
 
 

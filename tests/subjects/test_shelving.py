@@ -110,7 +110,7 @@ def test_a_rebuild_adds_popular_shelves_only_as_recordings_arrive(tmp_path, monk
     folder = shutil.copytree(FIXTURES / "human", tmp_path / "archive")
     before = build(folder, tmp_path / "site")
     monkeypatch.setattr(popular, "_LEAST_RECORDINGS", 2)
-    monkeypatch.setattr(popular, "_LEAST_PASSAGES", 1)
+    monkeypatch.setattr(popular, "_LEAST_EVIDENCE", 1)
     assert build(folder, tmp_path / "site") == before
     shutil.copy(FIXTURES / "asr/story-09.vtt", folder / "new.vtt")
     after = build(folder, tmp_path / "site")

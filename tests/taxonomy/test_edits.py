@@ -30,8 +30,11 @@ def says(text, phrase):
 def naming_term(taxonomy, is_heading=False):
     """A category, and a term of its own that is in its name."""
     categories = [c for c in list(taxonomy.root.walk())[1:] if c.id.startswith("s-") == is_heading]
-    pairs = ((c, term) for c in categories for term in c.terms if says(c.name, term))
-    return next((c, t) for c, t in pairs if sum(says(other, t) for other in below(taxonomy.root)) == 1)
+    pairs = (
+        (c, term) for c in categories for term in (below(c) if is_heading else c.terms) if says(c.name, term)
+    )
+    terms = below(taxonomy.root)
+    return next((c, t) for c, t in pairs if is_heading or sum(says(other, t) for other in terms) == 1)
 
 
 @pytest.mark.parametrize(
