@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 
 _XML = re.compile(r"\s*<(?:\?xml|!DOCTYPE|!--|[\w:]+\s+xml)")
 _TURTLE = re.compile(r"(?m)^(?:@prefix\s|@base\s|(?i:prefix)\s+\w*:\s*<|<\S+>\s+(?:a\s+)?<\S+>)")
+_COMMENT = re.compile(r"(?m)^# .*")
 _OPENING = 4096  # characters, which show a file's format
 
 
@@ -49,7 +50,7 @@ def read_list(path: Path, language: str) -> tuple[Heading, ...]:
 def _entries(path: Path, language: str) -> list[Listed]:
     data, suffix, origin = read_bytes(path), path.suffix.lower(), str(path)
     if data.startswith(b"PK\3\4"):
-        return read_table(read_all_rows(path), origin, language)
+        return read_table(read_all_rows(path, _COMMENT), origin, language)
     text = decode(data)
     opening = text[:_OPENING]
     if is_binary(text) or opening.lstrip().startswith(("{", '["', "[{", "[\n", "%PDF")):
@@ -58,14 +59,14 @@ def _entries(path: Path, language: str) -> list[Listed]:
         return read_skos(text, True, origin, language)
     if suffix in (".ttl", ".nt") or _TURTLE.search(opening):
         return read_skos(text, False, origin, language)
-    lines = opening.split("\n")
+    lines = [line for line in _COMMENT.sub("", opening).split("\n") if line.strip()]
     tabbed = [
         line for line in lines if re.search(r"\w\W*\t+\S", line) and not re.match(r"\s*[\d.)]+\t", line)
     ]
-    is_headed = any(has_header(re.split(r"[,;\t]", line)) for line in opening.strip().split("\n")[:3])
+    is_headed = any(has_header(re.split(r"[,;\t]", line)) for line in lines[:3])
     is_csv = suffix in (".csv", ".tsv") and re.search(r'[";]|,(?! )', text)  # unlike "Schools, Rural"
     if is_csv or is_headed or tabbed:
-        return read_table(read_all_rows(path), origin, language)
+        return read_table(read_all_rows(path, _COMMENT), origin, language)
     return read_outline(text.split("\n"), origin, suffix in (".md", ".markdown"))
 
 

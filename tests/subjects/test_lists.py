@@ -25,6 +25,10 @@ FILES = {
     "cues.txt": "Transport | Travel: bus\n  Railroads -- History: train, rail\nCafés, Rural: tea\n",
     "headings.md": "# Our list\n## Transport\n- Railroads -- History\n## Cafés, Rural\n",
     "columns.csv": 'Our list\n\nBroader,Label\nTransport,Railroads -- History\n,Transport\n,"Cafés, Rural"\n',
+    "comments.csv": "# Exported: today\n# By: us\n# Rows: 3\nsubject;parent\nTransport;\n"
+    "Railroads -- History;Transport\nCafés, Rural;\n",
+    "titled.txt": "Our list\n\nTerm\nTransport\n  Railroads -- History\nCafés, Rural\n",
+    "bold.md": "- **Transport**\n  - _Railroads_ -- History\n- Cafés, Rural\n",
     "ids.csv": "ID;Subject;Parent\n1;Transport;\n2;Railroads -- History;1\n3;Cafés, Rural;\n",
     "no-header.tsv": "Railroads -- History\tTransport\nCafés, Rural\t\n",
     "levels.csv": 'Level 1,Level 2\nTransport,\n,Railroads -- History\n"Cafés, Rural",\n',

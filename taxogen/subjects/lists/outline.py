@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from taxogen.errors import InputError
 from taxogen.subjects.lists.linking import Listed
@@ -11,16 +12,20 @@ _LINE = re.compile(r"(?P<indent>\s*)(?:[-*+•◦▪–]\s+)?(?P<text>.*)")
 _FIRST_NUMBERS = "1.", "1)", "1.1", "1.1.", "01."  # a numbered list opens so, unlike "3.5 inch disks"
 _NUMBER = re.compile(r"(\d{1,3}(?:\.\d+)+\.?|\d{1,3}[.)])\s+")
 _MARKDOWN_HEADING = re.compile(r"(#{1,6})\s+(.*)")
-_TITLE = re.compile(r"(?:subjects?|subject (?:list|headings?)|labels?|headings?):?", re.IGNORECASE)
+_EMPHASIS = re.compile(r"(?<!\w)(\*\*?|__?)(\S.*?)\1(?!\w)")
+_HEADER = re.compile(r"(?:subjects?|subject (?:list|headings?)|labels?|headings?|terms?):?", re.IGNORECASE)
 _NUMBER_STEP = 100  # each part of a number such as 2.1.3 counts as this much indentation
 
 
+class _Item(NamedTuple):
+    line: int
+    indent: int
+    text: str
+
+
 def read_outline(lines: Sequence[str], origin: str, is_markdown: bool = False) -> list[Listed]:
-    items = list(_items(lines, is_markdown))
+    items = _less_title(list(_items(lines, is_markdown)))
     indents = [indent for _, indent, _ in items]
-    is_only_heading = is_markdown and len(items) > 1 and indents[0] < min(0, *indents[1:])
-    if items and (is_only_heading or _TITLE.fullmatch(items[0][2])):
-        del items[0], indents[0]
     has_cues = 2 * sum(bool(text.partition(":")[2]) for _, _, text in items) > len(items)
     entries = []
     for (number, _, text), parent in zip(items, indented_under(indents), strict=True):
@@ -34,24 +39,38 @@ def read_outline(lines: Sequence[str], origin: str, is_markdown: bool = False) -
     return entries
 
 
+def _less_title(items: list[_Item]) -> list[_Item]:
+    """The entries below any title or header."""
+    if len(items) > 1 and items[0].indent < min(0, *(item.indent for item in items[1:])):
+        items = items[1:]  # the one Markdown heading of its rank
+    # "Labels" may be a subject, unless it opens the list or follows a title and an empty line.
+    if (
+        len(items) > 2
+        and _HEADER.fullmatch(items[1].text)
+        and items[0].line + 1 < items[1].line == items[2].line - 1
+    ):
+        return items[2:]
+    return items[1:] if items and _HEADER.fullmatch(items[0].text) else items
+
+
 def _ends_in_cues(text: str) -> bool:
     """ "Farming: wheat, barley" does, but "Star Trek: Voyager" is one label."""
     after = text.partition(":")[2].strip()
     return "," in after and not after[0].isupper()
 
 
-def _items(lines: Sequence[str], is_markdown: bool) -> Iterator[tuple[int, int, str]]:
-    """Each entry's line number, indentation and text."""
+def _items(lines: Sequence[str], is_markdown: bool) -> Iterator[_Item]:
     numbers = [found[1] for line in lines if (found := _NUMBER.match(line.lstrip()))]
     is_numbered = len(numbers) > 1 and numbers[0] in _FIRST_NUMBERS
     for number, line in enumerate(lines, 1):
         parts = _LINE.match(line.expandtabs(4))
         if not parts or not (text := " ".join(parts["text"].split())):
             continue
+        text = _EMPHASIS.sub(r"\2", text) if is_markdown else text
         if is_markdown and (heading := _MARKDOWN_HEADING.match(text)):
-            yield number, len(heading[1]) - 7, heading[2]  # further out than any list
+            yield _Item(number, len(heading[1]) - 7, heading[2])  # further out than any list
         elif is_numbered and (numbered := _NUMBER.match(text)):
             depth = numbered[1].rstrip(".").count(".")
-            yield number, len(parts["indent"]) + _NUMBER_STEP * depth, text[numbered.end() :]
+            yield _Item(number, len(parts["indent"]) + _NUMBER_STEP * depth, text[numbered.end() :])
         elif not re.match(r"#(?!\w)", text):  # a comment, unlike #MeToo
-            yield number, len(parts["indent"]), text
+            yield _Item(number, len(parts["indent"]), text)
