@@ -126,6 +126,7 @@ def _inputs(run: Run) -> str:
 def _draft(run: Run, described: Described, earlier: Taxonomy) -> Draft:
     term_data, matches, _ = described
     taxonomy = make_directory(run._replace(settings=unedited(run.settings)), described, earlier)
+    taxonomy.entries = dict(taxonomy.entries)  # those on disk cannot be changed
     _take_wording(taxonomy, earlier, run.settings)
     by_recording = {id: term_data.terms[term] for id, term in matches.nearest_terms.items()}
     nearest = NearestTerms(

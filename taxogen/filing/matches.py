@@ -1,6 +1,7 @@
 """The term that each recording and each story is nearest to. None of this depends on the tree."""
 
 from collections import Counter
+from collections.abc import Mapping
 from itertools import compress
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from taxogen.filing.stories import Story, better_headings, describe_stories
 from taxogen.filing.titles import key_phrases
 from taxogen.passages.context import Texts
 from taxogen.passages.embedding import PassageModel, Passages
+from taxogen.runtime.spool import spooled
 from taxogen.runtime.workers import Workers
 from taxogen.subjects.tagging import Tagger, Tags
 from taxogen.terms.extraction import is_foreign
@@ -43,10 +45,10 @@ class Matcher(NamedTuple):
 class Matches(msgspec.Struct):
     nearest_terms: dict[str, int] = {}  # by recording
     mixed: list[str] = []  # the recordings that have no main subject
-    stories: dict[str, list[Story]] = {}
+    stories: Mapping[str, list[Story]] = {}
     moments: dict[int, list[tuple[float, Moment]]] = {}  # each term's best, with their scores
     looping: list[str] = []
-    tags: dict[str, Tags] = {}  # the subject headings that each recording is about
+    tags: Mapping[str, Tags] = {}  # the subject headings that each recording is about
 
     def popular_terms(self) -> list[int]:
         """The terms that several recordings are about. A mixed recording counts by its stories."""
@@ -70,8 +72,8 @@ class Matches(msgspec.Struct):
     def add(self, other: "Matches") -> None:
         self.nearest_terms |= other.nearest_terms
         self.mixed += other.mixed
-        self.stories |= other.stories
-        self.tags |= other.tags
+        self.stories = spooled(list[Story], other.stories.items(), onto=self.stories)
+        self.tags = spooled(Tags, other.tags.items(), onto=self.tags)
         self.looping += other.looping
         for term, moments in other.moments.items():
             both = [*self.moments.get(term, []), *moments]
@@ -117,8 +119,10 @@ def match(
     for term, score, moment in zip(best.terms.tolist(), scores.tolist(), quoted, strict=False):
         matches.moments.setdefault(term, []).append((score, moment))
     stories = describe_stories(passages, terms, fits, headings, keys, list(quoted))
+    by_recording: dict[str, list[Story]] = {}
     for recording, story in zip(recordings[passages.is_story], stories, strict=True):
-        matches.stories.setdefault(ids[recording], []).append(story)
+        by_recording.setdefault(ids[recording], []).append(story)
+    matches.stories = by_recording
     return matches
 
 

@@ -1,13 +1,15 @@
 """The site's folder: which files are taxogen's, and replacing them safely."""
 
 import os
+import pickle
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import msgspec
+from xxhash import xxh3_128
 
 from taxogen.errors import OutputError, TaxogenError
 from taxogen.files.outputs import MANIFEST, naming_a_full_disk, resolved
@@ -106,6 +108,24 @@ class Draft:
         key = fingerprint(name, content)
         if not self.reuse(key):
             self.add({key: write_file(self.path, name, content)})
+
+    def write_in_pieces(self, name: str, pieces: Iterable[bytes]) -> None:
+        """For a file that may be too large to hold."""
+        path, digest = self.path / name, xxh3_128()
+        with path.open("wb") as file:
+            for piece in pieces:
+                file.write(piece)
+                digest.update(piece)
+        if self.reuse(key := fingerprint(name, digest.digest())):
+            path.unlink()
+        else:
+            self.add({key: {name: path.stat().st_size}})
+
+    def set_aside(self, name: str, value: object) -> Path:
+        """Pickle a value for a worker to read, so that it takes no memory while it waits."""
+        path = self.path.with_name(f"{name}.pickle")
+        path.write_bytes(pickle.dumps(value, pickle.HIGHEST_PROTOCOL))
+        return path
 
     def commit(self) -> None:
         if not self.site.exists():

@@ -3,6 +3,7 @@
 import logging
 import os
 import shutil
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal
@@ -30,7 +31,7 @@ class Player(Struct, gc=False):
 
 
 def gather_media(
-    entries: dict[str, Entry], archive: Path | None, mode: MediaMode, draft: Draft
+    entries: Mapping[str, Entry], archive: Path | None, mode: MediaMode, draft: Draft
 ) -> dict[str, Player]:
     """Put local media in the draft, and give the player of each recording that has one."""
     players = {}

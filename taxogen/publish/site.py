@@ -90,10 +90,10 @@ def write_pages(
     # Sending these pages to a worker would cost about as much as rendering them.
     _write_here(draft, theme, _directory_pages(outline, browse, Items(outline, players), about))
     files = with_scripts_joined(assets) | contents(outline, browse, site.volumes, list(names))
-    files[store.FILE_NAME] = store.encode(taxonomy)
     files["search/anchors.js"] = b"var taxogenAnchors = %b;\n" % json.encode(term_addresses(outline))
     for name, content in files.items():
         draft.write(name, content)
+    draft.write_in_pieces(store.FILE_NAME, store.encode(taxonomy))
     for made in written:
         draft.add(made)
     if url:
@@ -141,12 +141,14 @@ def _recording_tasks(
     shards: Sequence[Shard],
     players: dict[str, Player],
 ) -> Iterator[Task]:
-    for shard in shards:
+    for number, shard in enumerate(shards):
         pages = (
             recording_view(outline, browse, summary, players.get(summary.id)) for summary in shard.summaries
         )
         if changed := dict(_changed(draft, pages, theme.key)):
-            yield partial(write_recordings, draft.path, theme, shard, changed)
+            yield partial(
+                write_recordings, draft.path, shard, draft.set_aside(f"pages-{number}", (theme, changed))
+            )
 
 
 def _name_tasks(draft: Draft, names: dict[str, list[Name]]) -> Iterator[Task]:

@@ -1,7 +1,6 @@
 """From a tree of terms to named categories with everything filed."""
 
 from collections.abc import Mapping
-from functools import partial
 from typing import NamedTuple
 
 from taxogen.clustering.tree import OTHER, Node
@@ -11,20 +10,17 @@ from taxogen.corpus.shard import Summary
 from taxogen.language.languages import Language
 from taxogen.naming.labels import Labeller
 from taxogen.taxonomy.described import Described, TermData
-from taxogen.taxonomy.edits import Edited, Unedited, annotate, apply_edits, find_terms, report
+from taxogen.taxonomy.edits import Edited, Unedited, add_descriptions, apply_edits, find_terms, report
 from taxogen.taxonomy.entries import file_recordings, make_entries
 from taxogen.taxonomy.forwarding import forward_anchors, successors
 from taxogen.taxonomy.growth import Tree, term_changes
 from taxogen.taxonomy.hiding import keep_absent
 from taxogen.taxonomy.ids import Changes, identify
 from taxogen.taxonomy.listed import file_under_subjects, follow_list, report_list
-from taxogen.taxonomy.model import ROOT, Branch, Category, Entry, Memory, Taxonomy
+from taxogen.taxonomy.model import ROOT, Branch, Category, Memory, Taxonomy
 from taxogen.taxonomy.references import earlier_meanings, to_remember
 from taxogen.taxonomy.related import related_nodes
 from taxogen.taxonomy.shelves import Shelf, find_shelves, usable_names
-from taxogen.taxonomy.stories import make_chapters
-from taxogen.taxonomy.story_edits import edit_stories, read_segments
-from taxogen.taxonomy.subjects import add_subjects
 
 
 class _Addresses(NamedTuple):
@@ -90,8 +86,9 @@ def assemble(
     categories = _categories(root, ids, names, labeller, shelves, described)
     for id, node in edited.homes.items():
         categories[node].recordings.append(id)
-    entries = _entries(categories[root], ids, shelves, edited, described, archive, settings)
-    annotate(categories[root], entries, edited, ids)
+    by_heading = {node.heading: ids[edited.heirs[node]] for node in shelves if node not in edited.hidden}
+    entries = make_entries(archive, described, categories[root], by_heading, edited, ids, settings)
+    add_descriptions(categories[root], edited, ids)
     if listing:
         report_list(listing, root, categories)
     return Taxonomy(
@@ -216,22 +213,3 @@ def _categories(
             identifier=shelves[node].identifier if node in shelves else "",
         )
     return categories
-
-
-def _entries(
-    root: Category,
-    ids: dict[Node, str],
-    shelves: Mapping[Node, Shelf],
-    edited: Edited,
-    described: Described,
-    archive: Archive,
-    settings: Settings,
-) -> dict[str, Entry]:
-    """Each recording's entry, with its stories and subjects."""
-    term_data, matches, _ = described
-    by_heading = {node.heading: ids[edited.heirs[node]] for node in shelves if node not in edited.hidden}
-    chapters = make_chapters(archive, described, root, by_heading, settings.terms)
-    entries = make_entries(archive, chapters, matches)
-    report(edit_stories(entries, settings.story, partial(read_segments, archive.shards), edited, ids))
-    add_subjects(root, entries, matches.tags, by_heading, is_owners=bool(term_data.listing))
-    return entries

@@ -1,5 +1,6 @@
 """What stages 1 to 3 hand to the later ones."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from taxogen.features.vectors import TermVectors
 from taxogen.filing.matches import Matcher, Matches, match
 from taxogen.naming.phrases import HeadingPhrases, heading_phrases
 from taxogen.passages.embedding import Passages
+from taxogen.runtime.spool import spooled
 from taxogen.runtime.workers import Workers
 from taxogen.search.snippets import Snippets
 from taxogen.subjects.evidence import Listing, Subjects, find_subjects
@@ -47,21 +49,20 @@ class Described(NamedTuple):
     matches: Matches  # of every recording
     sample: StoredSample
 
-    def tags(self) -> list[Tags]:
+    def tags(self) -> Collection[Tags]:
         """Those of each recording. Here and in `minutes`, copies of a recording count once."""
-        return [tags for id, tags in self.matches.tags.items() if id in self.matches.nearest_terms]
+        tags, originals = self.matches.tags, self.matches.nearest_terms
+        return spooled(Tags, ((id, tags[id]) for id in tags if id in originals)).values()
 
     def minutes(self) -> np.ndarray:
         """How much speech each term stands for: half by the stories that are nearest it, and half evenly."""
-        stories = [
-            story
-            for id in self.matches.nearest_terms
-            for story in self.matches.stories.get(id, [])
-            if story.term >= 0
-        ]
         count = len(self.term_data.terms)
-        lengths = np.bincount([story.term for story in stories], [story.length for story in stories], count)
-        return self.term_data.minutes * (lengths / max(lengths.sum(), 1) + 1 / count) / 2
+        segments = [0] * count
+        for id in self.matches.nearest_terms:
+            for story in self.matches.stories.get(id, []):
+                if story.term >= 0:
+                    segments[story.term] += story.length
+        return self.term_data.minutes * (np.array(segments) / max(sum(segments), 1) + 1 / count) / 2
 
 
 def gather_term_data(

@@ -117,13 +117,16 @@ def report(notices: Iterable[Notice]) -> None:
         log.warning("%s", notice)
 
 
-def annotate(root: Category, entries: Mapping[str, Entry], edited: Edited, ids: Mapping[Node, str]) -> None:
-    """Add the owner's descriptions. For a refiled recording, its new home takes the old one's place."""
+def add_descriptions(root: Category, edited: Edited, ids: Mapping[Node, str]) -> None:
     descriptions = {ids[node]: text for node, text in edited.descriptions.items()}
     for category in root.walk():
         category.description = descriptions.get(category.id, category.description)
-    for recording, node in edited.refiled.items():
-        entry, old, new = entries[recording], ids[node], ids[edited.homes[recording]]
+
+
+def follow_refiling(entries: Mapping[str, Entry], edited: Edited, ids: Mapping[Node, str]) -> None:
+    """Among a refiled recording's subjects and stories, its new home takes the old one's place."""
+    for recording in edited.refiled.keys() & entries.keys():
+        entry, old, new = entries[recording], ids[edited.refiled[recording]], ids[edited.homes[recording]]
         evidence = dict(zip(entry.subjects, entry.evidence, strict=False))
         others = [id for id in entry.subjects if id not in (old, new)]
         entry.subjects = others if new == ROOT else [new, *others]

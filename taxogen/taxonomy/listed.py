@@ -37,8 +37,7 @@ def follow_list(tree: Tree, described: Described) -> Tree:
             if was_shelf and child.heading == NONE and child not in closed:
                 node.dissolve(child)
     barred = {heading for key, heading in headings_by_key(subjects).items() if f"s-{key}" in tree.hidden}
-    tags = list(described.matches.tags.values())
-    follow_hierarchy(tree.root, subjects.listing.parents, tags, closed, barred)
+    follow_hierarchy(tree.root, subjects.listing.parents, described.matches.tags.values(), closed, barred)
     kept = {node: tree.continued[node] for node in tree.root.walk() if node in tree.continued}
     return tree._replace(continued=kept)
 

@@ -1,6 +1,6 @@
 """The directory, exactly as `taxonomy.json` stores it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Literal
 
 from msgspec import Struct
@@ -148,7 +148,7 @@ class Taxonomy(Struct, kw_only=True):
     kind: Literal["archive", "call types"] = "archive"
     language: str = "en"
     root: Category  # its name is the site's title
-    entries: dict[str, Entry] = {}  # by recording id
+    entries: Mapping[str, Entry] = {}  # by recording id. A large archive's are on disk, and read-only
     redirects: dict[str, str] = {}  # from a retired category id to a current one
     anchors: dict[str, str] = {}  # from a term's earlier anchor to its current one
     meanings: dict[str, str] = {}  # from the hash of a name in the owner's edits to its category's id

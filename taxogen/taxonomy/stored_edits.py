@@ -9,7 +9,15 @@ from taxogen.clustering.tree import Node
 from taxogen.config.edits import Edits
 from taxogen.filing.quotations import Moment
 from taxogen.language.languages import language_for
-from taxogen.taxonomy.edits import Edited, Notice, Unedited, annotate, apply_edits, find_terms
+from taxogen.taxonomy.edits import (
+    Edited,
+    Notice,
+    Unedited,
+    add_descriptions,
+    apply_edits,
+    find_terms,
+    follow_refiling,
+)
 from taxogen.taxonomy.ids import Changes
 from taxogen.taxonomy.model import Category, Entry, Taxonomy
 from taxogen.taxonomy.references import earlier_meanings, to_remember
@@ -74,7 +82,8 @@ def edit_taxonomy(
     )
     entries = {id: _redirected(id, entry, shown, followers) for id, entry in unedited.entries.items()}
     notices = edited.notices + edit_stories(entries, edits.story, segments_of, edited, ids)
-    annotate(new[root], entries, edited, ids)
+    follow_refiling(entries, edited, ids)
+    add_descriptions(new[root], edited, ids)
     leads = unedited.redirects | {id: id for id in shown}
     result = replace(
         unedited,

@@ -20,39 +20,72 @@ from taxogen.transcripts.model import Details, IndexEntry
 _KEYWORDS = 6  # as many as fit on a line
 
 
-def make_chapters(
-    archive: Archive, described: Described, root: Category, shelves: Mapping[int, str], edits: TermEdits
-) -> dict[str, list[Chapter]]:
-    """By recording. `shelves` has the category id of each subject heading that is in the directory.
+class ChapterMaker:
+    """`shelves` has the category id of each subject heading that is in the directory."""
 
-    A story whose term is hidden is left out, unless it is part of a people-made index.
-    """
-    term_data, matches, terms = described.term_data, described.matches, described.term_data.terms
-    categories = {category.id: category for category in root.walk()}
-    homes = {term: category for category in root.walk() for term in category.terms}
-    recording_homes = {id: category for category in root.walk() for id in category.recordings}
-    barred = [*edits.block, *(term for term in terms if term not in homes)]
-    phrases = chain(
-        *((*story.phrases, story.sentence) for stories in matches.stories.values() for story in stories),
-        *(part.keywords for details in archive.details.values() for part in details.index),
-    )
-    changes = _changed_phrases(phrases, edits.respell | dict.fromkeys(barred, ""), archive.language)
-    chapters = {}
-    for id, original in _originals(archive, matches).items():
-        stories, index = matches.stories.get(original, []), archive.details.get(id, Details()).index
-        recording_home = recording_homes[id]
-        own = []
-        for story in stories:
-            home = homes.get(terms[story.term]) if story.term >= 0 else recording_home
-            if home or index:
-                # A recording may have kept an earlier home, and its only story stays with it.
-                home = home if home and len(stories) > 1 else recording_home
-                if story.heading >= 0 and term_data.subjects:
-                    line = story.heading, *term_data.subjects.scheme.ancestors(story.heading)
-                    home = next((categories[shelves[at]] for at in line if at in shelves), home)
-                own.append(_chapter(story, home, changes, archive.language))
-        chapters[id] = _as_indexed(index, own, recording_home.id, changes) if index else own
-    return chapters
+    def __init__(
+        self,
+        archive: Archive,
+        described: Described,
+        root: Category,
+        shelves: Mapping[int, str],
+        edits: TermEdits,
+    ) -> None:
+        self._archive, self._term_data, self._matches = archive, described.term_data, described.matches
+        categories = {category.id: category for category in root.walk()}
+        self._shelves = {heading: categories[id] for heading, id in shelves.items()}
+        self._term_homes = {term: category for category in root.walk() for term in category.terms}
+        self._recording_homes = {id: category for category in root.walk() for id in category.recordings}
+        self._originals = _originals(archive, described.matches)
+        hidden = (term for term in described.term_data.terms if term not in self._term_homes)
+        self._changes = [*edits.respell.items(), *((term, "") for term in chain(edits.block, hidden))]
+
+    def make(self, ids: Iterable[str]) -> dict[str, list[Chapter]]:
+        """By recording. A story whose term is hidden is left out, unless it is in a people-made index."""
+        stories = {id: self._matches.stories.get(self._originals[id], []) for id in ids}
+        indexes = {id: self._archive.details.get(id, Details()).index for id in stories}
+        texts = chain(
+            (text for own in stories.values() for story in own for text in (*story.phrases, story.sentence)),
+            (keyword for index in indexes.values() for part in index for keyword in part.keywords),
+        )
+        changes, chapters = self._changed(texts), {}
+        for id, own in stories.items():
+            home, index = self._recording_homes[id], indexes[id]
+            found = [
+                _chapter(story, self._home(story, home, len(own) == 1), changes, self._archive.language)
+                for story in own
+                if index or story.term < 0 or self._term_data.terms[story.term] in self._term_homes
+            ]
+            chapters[id] = _as_indexed(index, found, home.id, changes) if index else found
+        return chapters
+
+    def drop_barred_sentences(self, chapters: Sequence[Chapter]) -> None:
+        """No story is summed up by a sentence that says a blocked or hidden term."""
+        changes = self._changed(chapter.sentence for chapter in chapters)
+        for chapter in chapters:
+            if changes.get(chapter.sentence) == "":
+                chapter.sentence = ""
+
+    def _home(self, story: Story, recording_home: Category, is_only: bool) -> Category:
+        if story.heading >= 0 and (subjects := self._term_data.subjects):
+            for heading in story.heading, *subjects.scheme.ancestors(story.heading):
+                if heading in self._shelves:
+                    return self._shelves[heading]
+        # A recording may have kept an earlier home, and its only story stays with it.
+        if is_only or story.term < 0:
+            return recording_home
+        return self._term_homes.get(self._term_data.terms[story.term], recording_home)
+
+    def _changed(self, texts: Iterable[str]) -> dict[str, str]:
+        """For each text that says a respelled term, its new spelling; but "" if it says a barred one."""
+        if not self._changes or not (phrases := sorted(set(texts))):
+            return {}
+        language = self._archive.language
+        corpus = text_corpus(phrases, language)
+        wordings = parse_wordings([[old] for old, _ in self._changes], language)
+        found = find_mentions(corpus, wordings)
+        pairs = sorted(zip(found.terms.tolist(), corpus.passage_at(found.places).tolist(), strict=True))
+        return {phrases[phrase]: self._changes[change][1] for change, phrase in pairs}
 
 
 def _originals(archive: Archive, matches: Matches) -> dict[str, str]:
@@ -88,18 +121,6 @@ def _as_indexed(
         if following.start is not None and following.segment <= chapter.segment + chapter.length:
             chapter.end = following.start
     return chapters
-
-
-def _changed_phrases(texts: Iterable[str], changes: Mapping[str, str], language: Language) -> dict[str, str]:
-    """What becomes of each text that holds one of the keys of `changes`. The last one wins."""
-    if not changes:
-        return {}
-    phrases = sorted(set(texts))
-    corpus, values = text_corpus(phrases, language), list(changes.values())
-    wordings = parse_wordings([[text] for text in changes], language)
-    found = find_mentions(corpus, wordings)
-    pairs = sorted(zip(found.terms.tolist(), corpus.passage_at(found.places).tolist(), strict=True))
-    return {phrases[phrase]: values[change] for change, phrase in pairs}
 
 
 def _chapter(story: Story, home: Category, changes: Mapping[str, str], language: Language) -> Chapter:

@@ -61,6 +61,7 @@ def name_with_model(
     renamed = _rename(taxonomy.root, questions, keep, writer, "categories", "terms and short quotations")
     taxonomy.memory.renamed = sorted({*taxonomy.memory.renamed, *renamed})
     if settings.namer.stories:
+        taxonomy.entries = dict(taxonomy.entries)  # those on disk cannot be changed
         _retitle(taxonomy.entries, archive, settings, writer)
     taxonomy.answers = writer.answers
 

@@ -8,7 +8,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from bs4 import BeautifulSoup
 
-from taxogen.publish.pages import alphabet, browse, categories
+from taxogen.publish.pages import alphabet, categories, paging
 from taxogen.publish.pages.over_time import Calendar
 from taxogen.taxonomy.model import Category, Chapter, Entry, Evidence, Moment
 
@@ -27,7 +27,7 @@ def texts(path, selector):
 @pytest.fixture
 def large(archive, monkeypatch):
     """An archive with stories, subjects and a catalogue, on pages so short that most lists need several."""
-    for module in categories, browse:
+    for module in categories, paging:
         monkeypatch.setattr(module, "PER_PAGE", 20)
     monkeypatch.setattr(alphabet, "_NAMES_PER_PAGE", 20)
     chance, ships = random.Random(0), archive.category("ships")

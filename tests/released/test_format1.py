@@ -7,6 +7,7 @@ from pathlib import Path
 
 import msgspec
 import pytest
+from containment import within
 
 import taxogen
 
@@ -16,14 +17,6 @@ STORED = Path(__file__).with_name("format1")
 def unpack(name, folder):
     shutil.unpack_archive(STORED / f"{name}.zip", folder / name)
     return folder / name
-
-
-def within(part, whole):
-    if isinstance(part, dict):
-        return all(key in whole and within(value, whole[key]) for key, value in part.items())
-    if isinstance(part, list):
-        return len(part) == len(whole) and all(map(within, part, whole))
-    return part == whole
 
 
 def outline(category):

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import msgspec
 import pytest
+from containment import within
 
 import taxogen
 from taxogen.config.settings import load_settings
@@ -16,18 +17,10 @@ from taxogen.taxonomy.store import encode
 STORED = Path(__file__).with_name("stored")
 
 
-def within(part, whole):
-    if isinstance(part, dict):
-        return all(key in whole and within(value, whole[key]) for key, value in part.items())
-    if isinstance(part, list):
-        return len(part) == len(whole) and all(map(within, part, whole))
-    return part == whole
-
-
 def test_a_stored_taxonomy_opens_whole():
     taxonomy = taxogen.load(STORED)
     stored = json.loads((STORED / "taxonomy.json").read_text())
-    assert within(stored | {"format": 2}, json.loads(encode(taxonomy)))
+    assert within(stored | {"format": 2}, json.loads(b"".join(encode(taxonomy))))
     assert taxogen.load(STORED / "taxonomy.json") == taxonomy
 
 

@@ -102,3 +102,10 @@ def test_no_story_is_summed_up_by_a_sentence_with_a_blocked_term(owner):
     after = sentences(owner.build())
     assert not any("cholesterol" in sentence for sentence in after)
     assert after.count("") < len(after) / 10
+
+
+def test_moving_a_start_brings_in_no_sentence_with_a_blocked_term(owner):
+    dairy = stories(
+        edited(owner, {"at": "1:10", "start": "But dry summer"}, more='terms.block = ["summer"]')
+    )[2]
+    assert (dairy.segment, dairy.sentence) == (12, "")

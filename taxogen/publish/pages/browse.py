@@ -8,9 +8,8 @@ from xxhash import xxh3_64_hexdigest
 
 from taxogen.publish.addresses import RECORDINGS
 from taxogen.publish.pages.alphabet import Name, alphabetical_pages, sort_key
-from taxogen.publish.pages.categories import PER_PAGE
 from taxogen.publish.pages.items import Items
-from taxogen.publish.pages.paging import in_pages, paged
+from taxogen.publish.pages.paging import Listing, paged_listing
 from taxogen.publish.pages.theme import Page
 from taxogen.publish.pages.tree_view import Link, Outline
 from taxogen.taxonomy.model import Entry
@@ -46,8 +45,7 @@ class Browse:
 
     def pages(self, items: Items) -> Iterator[Page]:
         def listing(first: str, template: str, view: dict[str, Any], ids: list[str]) -> Iterator[Page]:
-            parts = in_pages(list(map(items.described, ids)), PER_PAGE)
-            return paged(first, template, view | {"count": len(ids)}, parts)
+            return paged_listing(first, template, view, Listing(len(ids), map(items.described, ids)))
 
         yield from listing(RECORDINGS, "recordings.html", {}, self.newest)
         for facet, groups in self.facets.items():

@@ -6,8 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from taxogen.publish.addresses import category_page
-from taxogen.publish.pages.categories import PER_PAGE
-from taxogen.publish.pages.paging import in_pages, paged
+from taxogen.publish.pages.paging import PER_PAGE, in_pages, paged
 from taxogen.publish.pages.theme import Page
 from taxogen.publish.pages.tree_view import Link, Outline
 from taxogen.taxonomy.model import OTHER_ID, ROOT

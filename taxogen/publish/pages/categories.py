@@ -5,15 +5,15 @@ the whole list on pages of its own.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, starmap
 from typing import Any
 
 from msgspec import Struct
 
 from taxogen.publish.addresses import RECORDINGS, category_page, list_page, nth_page
-from taxogen.publish.pages.items import Item, Items, without_repeats
+from taxogen.publish.pages.items import Items, without_repeats
 from taxogen.publish.pages.over_time import Calendar
-from taxogen.publish.pages.paging import in_pages, paged
+from taxogen.publish.pages.paging import PER_PAGE, Listing, in_pages, paged, paged_listing
 from taxogen.publish.pages.theme import Page
 from taxogen.publish.pages.tree_view import Counts, Link, Outline
 from taxogen.taxonomy.anchors import term_anchor
@@ -21,7 +21,6 @@ from taxogen.taxonomy.model import ROOT, Category
 
 BEST = 8  # of a long list, on the category's page: a screen or two
 LONG = 2 * BEST  # a shorter list is shown whole, since a click would gain little
-PER_PAGE = 100  # about 50 KB
 _SAMPLES = 5  # subcategories under a heading: about two lines
 _CHARTED_HEADINGS = 24  # on the front page, which has more only with the owner's subjects
 
@@ -60,15 +59,16 @@ def category_pages(outline: Outline, items: Items, newest: list[str]) -> Iterato
         place["trail"] = outline.trail(category.id)
         view = place | _about(outline, category)
         if is_front:
-            lists: dict[str, Sequence[Any]] = {}
+            lists = {}
             view |= _front(outline, items, calendar, newest)
         else:
-            lists = dict(_stories_and_recordings(outline, items, category.id))
+            lists = _stories_and_recordings(outline, items, category.id)
             view["chart"] = calendar.chart(outline.recordings[category.id])
         for kind, whole in lists.items():
-            view[kind] = _section(address, kind, whole, _shown(len(whole)))
+            view[kind] = _section(address, kind, whole, _shown(whole.length))
         quoted = [item.sentence for kind in lists for item in view[kind].items if item.sentence]
-        lists["terms"] = items.terms(category, quoted)
+        terms = items.terms(category, quoted)
+        lists["terms"] = Listing(len(terms), iter(terms))
         view["terms"] = _section(address, "terms", lists["terms"], _terms_shown(category))
 
         headings = [_heading(outline, child) for child in outline.largest_first(category.children)]
@@ -77,8 +77,8 @@ def category_pages(outline: Outline, items: Items, newest: list[str]) -> Iterato
         for kind, whole in lists.items():
             if first := view[kind].whole:
                 trail = [*place["trail"], outline.links[category.id]]
-                listing = place | {"kind": kind, "count": len(whole), "trail": trail}
-                yield from paged(first, "list.html", listing, in_pages(whole, PER_PAGE))
+                again = Listing(whole.length, chain(view[kind].items, whole.items))
+                yield from paged_listing(first, "list.html", place | {"kind": kind, "trail": trail}, again)
 
 
 def _shown(count: int) -> int:
@@ -90,8 +90,10 @@ def _terms_shown(category: Category) -> int:
     return 0 if category.id == ROOT and category.children else _shown(len(category.terms))
 
 
-def _section(page: str, kind: str, whole: Sequence[Any], shown: int) -> Section:
-    return Section(len(whole), whole[:shown], list_page(page, kind) if shown < len(whole) else None)
+def _section(page: str, kind: str, whole: Listing, shown: int) -> Section:
+    """This takes the items that are shown out of `whole`."""
+    items = list(islice(whole.items, shown))
+    return Section(whole.length, items, list_page(page, kind) if shown < whole.length else None)
 
 
 def _about(outline: Outline, category: Category) -> dict[str, Any]:
@@ -119,17 +121,19 @@ def _front(outline: Outline, items: Items, calendar: Calendar, newest: list[str]
     }
 
 
-def _stories_and_recordings(outline: Outline, items: Items, category: str) -> dict[str, list[Item]]:
+def _stories_and_recordings(outline: Outline, items: Items, category: str) -> dict[str, Listing]:
     """Where each story is a whole recording, the two lists would say the same, so they are made one."""
     stories, recordings = outline.stories[category], outline.recordings[category]
     entries = outline.taxonomy.entries
     if all(s.recording in recordings and len(entries[s.recording].chapters) == 1 for s in stories):
-        wholes = {story.recording: items.whole(story) for story in stories}
-        merged = [wholes.get(r) or items.recording(r, best) for r, best in recordings.items()]
-        return {"recordings": without_repeats(merged)}
+        told = {story.recording: story for story in stories}
+        merged = (
+            items.whole(told[r]) if r in told else items.recording(r, best) for r, best in recordings.items()
+        )
+        return {"recordings": Listing(len(recordings), without_repeats(merged))}
     return {
-        "stories": without_repeats(list(map(items.story, stories))),
-        "recordings": [items.recording(recording, best) for recording, best in recordings.items()],
+        "stories": Listing(len(stories), without_repeats(map(items.story, stories))),
+        "recordings": Listing(len(recordings), starmap(items.recording, recordings.items())),
     }
 
 

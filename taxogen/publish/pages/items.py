@@ -2,14 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from taxogen.publish.addresses import recording_page, search_page
 from taxogen.publish.media import Player
+from taxogen.publish.pages.theme import REMEMBERED_ITEMS
 from taxogen.publish.pages.tree_view import Link, Outline, Story, shown
 from taxogen.taxonomy.anchors import term_anchor
 from taxogen.taxonomy.model import Category, Chapter, Evidence, Moment
@@ -59,8 +60,9 @@ class Items:
     def __init__(self, outline: Outline, players: dict[str, Player]) -> None:
         self._outline, self._entries, self._players = outline, outline.taxonomy.entries, players
         # Each of these is asked for by several lists.
-        self.story, self.described = cache(self._story), cache(self._described)
-        self._bare, self._opened_at = cache(self._recording), cache(self._recording_at)
+        recent = lru_cache(REMEMBERED_ITEMS)
+        self.story, self.described = recent(self._story), recent(self._described)
+        self._bare, self._opened_at = cache(self._recording), recent(self._recording_at)
 
     def recording(self, recording: str, best: Evidence | None) -> Item:
         """A recording in a category's list, which leads to its best moment on that subject if it has one."""
@@ -144,10 +146,12 @@ def story_title(outline: Outline, chapter: Chapter) -> str:
     )
 
 
-def without_repeats(items: list[Item]) -> list[Item]:
+def without_repeats(items: Iterable[Item]) -> Iterator[Item]:
     """A sentence that several of the items have, as when bulletins repeat a report, stays with the first."""
-    first = {item.sentence: item for item in reversed(items)}
-    return [i if not i.sentence or first[i.sentence] is i else replace(i, sentence="") for i in items]
+    said = set()
+    for item in items:
+        yield replace(item, sentence="") if item.sentence and item.sentence in said else item
+        said.add(item.sentence)
 
 
 def shortened(text: str) -> str:

@@ -1,7 +1,8 @@
 """Long lists, cut into pages."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any, TypeVar
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any, NamedTuple, TypeVar
 
 from msgspec import Struct
 
@@ -9,6 +10,7 @@ from taxogen.publish.addresses import nth_page
 from taxogen.publish.pages.theme import Page
 
 T = TypeVar("T")
+PER_PAGE = 100  # items: about 50 KB
 _NEAR = 2  # a pager links to this many pages on each side, and to the first and the last
 
 
@@ -19,6 +21,13 @@ class Pager(Struct, gc=False):
     next: str | None
 
 
+class Listing(NamedTuple):
+    """A list whose items are made as they are needed, since it may be too long to hold."""
+
+    length: int
+    items: Iterator[Any]
+
+
 def in_pages(items: Sequence[T], size: int) -> list[Sequence[T]]:
     """At least one page, even if it is empty."""
     return [items[start : start + size] for start in range(0, len(items) or 1, size)]
@@ -26,8 +35,21 @@ def in_pages(items: Sequence[T], size: int) -> list[Sequence[T]]:
 
 def paged(first: str, template: str, view: dict[str, Any], parts: Sequence[object]) -> Iterator[Page]:
     """A page for each part, which its template gets as `items`."""
+    return _pages(first, template, view, parts, len(parts))
+
+
+def paged_listing(first: str, template: str, view: dict[str, Any], listing: Listing) -> Iterator[Page]:
+    """The template also gets `count`, the length of the whole list."""
+    count = -(-listing.length // PER_PAGE) or 1
+    parts = (list(islice(listing.items, PER_PAGE)) for _ in range(count))
+    return _pages(first, template, view | {"count": listing.length}, parts, count)
+
+
+def _pages(
+    first: str, template: str, view: dict[str, Any], parts: Iterable[object], count: int
+) -> Iterator[Page]:
     for index, part in enumerate(parts):
-        pager = _pager(first, index, len(parts)) if len(parts) > 1 else None
+        pager = _pager(first, index, count) if count > 1 else None
         yield Page(nth_page(first, index), template, view | {"items": part, "pager": pager})
 
 

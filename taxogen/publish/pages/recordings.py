@@ -1,5 +1,6 @@
 """A recording's page: its details, its player, its stories and its transcript."""
 
+import pickle
 from collections.abc import Container, Iterator
 from functools import lru_cache
 from html import escape
@@ -15,7 +16,7 @@ from taxogen.publish.draft import Manifest, write_file
 from taxogen.publish.media import Player
 from taxogen.publish.pages.browse import Browse
 from taxogen.publish.pages.items import shortened, story_title
-from taxogen.publish.pages.theme import Page, Theme
+from taxogen.publish.pages.theme import Page
 from taxogen.publish.pages.tree_view import Link, Outline, hue, shown
 from taxogen.publish.pages.wording import clock
 from taxogen.taxonomy.model import ROOT, Entry
@@ -68,8 +69,9 @@ def recording_view(outline: Outline, browse: Browse, summary: Summary, player: P
     return Page(recording_page(recording), "recording.html", view)
 
 
-def write_recordings(top: Path, theme: Theme, shard: Shard, pages: dict[str, Page]) -> Manifest:
-    """Write pages, given by fingerprint, of recordings in this shard."""
+def write_recordings(top: Path, shard: Shard, pickled: Path) -> Manifest:
+    """Write the pages of recordings in this shard. `pickled` has the theme, and the pages by fingerprint."""
+    theme, pages = pickle.loads(pickled.read_bytes())
     segments = {recording.id: recording.segments for recording in shard.recordings()}
     made = {}
     for key, page in pages.items():

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 _STRINGS = "strings.toml"  # the user's. The bundled wording has a file for each language
 _LABELS = {"index": "directory", "a-z": "a_z"}  # the wording of other pages in the menu has their own name
 _TRADITIONAL_SHARE = 1 / 20  # of characters: far more than stray into simplified text
-_REMEMBERED_ITEMS = 1 << 14  # about as many stories as a large heading has
+REMEMBERED_ITEMS = 1 << 14  # about as many stories as a large heading has
 
 
 class Page(Struct):
@@ -108,7 +108,7 @@ def _language_tag(taxonomy: Taxonomy) -> str:
 def _environment(theme: Theme) -> "Environment":
     from jinja2 import DictLoader, Environment
 
-    @lru_cache(maxsize=_REMEMBERED_ITEMS)
+    @lru_cache(maxsize=REMEMBERED_ITEMS)
     def rendered(macro: Callable[..., str], item: Hashable, top: str) -> str:
         return macro(item, top)
 

@@ -1,9 +1,10 @@
 """What pages and exports need to know about the tree: parents, colours, and what each category lists."""
 
+from array import array
 from collections import Counter
 from functools import cached_property
-from typing import NamedTuple
 
+import numpy as np
 from msgspec import Struct
 
 from taxogen.publish.addresses import category_page
@@ -28,7 +29,7 @@ class Counts(Struct, gc=False):
     volume: int  # call types: utterances
 
 
-class Story(NamedTuple):
+class Story(Struct, frozen=True, gc=False):
     recording: str
     number: int  # among the recording's chapters
 
@@ -50,15 +51,20 @@ class Outline:
     @cached_property
     def stories(self) -> dict[str, list[Story]]:
         """By category: the stories that are filed in or below it, best first."""
-        filed = [
-            (-chapter.score, -chapter.length, Story(recording, number), chapter.category)
-            for recording, entry in self.taxonomy.entries.items()
-            for number, chapter in enumerate(entry.chapters)
-        ]
+        filed: list[Story] = []
+        paths: list[list[str]] = []
+        scores, lengths = array("d"), array("q")  # a key for each story would take several times the memory
+        for recording in sorted(self.taxonomy.entries):
+            for number, chapter in enumerate(self.taxonomy.entries[recording].chapters):
+                if chapter.category in self._paths:
+                    filed.append(Story(recording, number))
+                    paths.append(self._paths[chapter.category])
+                    scores.append(-chapter.score)
+                    lengths.append(-chapter.length)
         stories: dict[str, list[Story]] = {id_: [] for id_ in self.categories}
-        for _, _, story, category in sorted(filed):
-            for id_ in self._paths.get(category, ()):
-                stories[id_].append(story)
+        for at in np.lexsort((lengths, scores)):
+            for id_ in paths[at]:
+                stories[id_].append(filed[at])
         return stories
 
     @cached_property
@@ -67,20 +73,17 @@ class Outline:
 
         Those that are mainly about it come first. Each of the others has its best moment, if that is known.
         """
-        ranked: dict[str, list[tuple[bool, float, str, Evidence | None]]] = {
-            id_: [] for id_ in self.categories
-        }
+        listed: dict[str, dict[str, Evidence | None]] = {id_: {} for id_ in self.categories}
+        main: dict[str, list[str]] = {}  # by recording: the categories that it is mainly about
         for recording, entry in self.taxonomy.entries.items():
             home = self.homes.get(recording, ROOT)
-            main = [] if entry.mixed else self._paths[home]
+            main[recording] = [] if entry.mixed else self._paths[home]
             for id_, best in self._best_evidence(entry, home).items():
-                is_aside = id_ not in main
-                ranked[id_].append(
-                    (is_aside, -best.score if best else 0, recording, best if is_aside else None)
-                )
-        return {
-            id_: {recording: best for _, _, recording, best in sorted(rows)} for id_, rows in ranked.items()
-        }
+                listed[id_][recording] = best
+        for id_, found in listed.items():
+            ranked = sorted((id_ not in main[r], -best.score if best else 0, r) for r, best in found.items())
+            listed[id_] = {r: found[r] if is_aside else None for is_aside, _, r in ranked}
+        return listed
 
     @cached_property
     def counts(self) -> dict[str, Counts]:
