@@ -121,11 +121,11 @@ class Draft:
         else:
             self.add({key: {name: path.stat().st_size}})
 
-    def set_aside(self, name: str, value: object) -> Path:
+    def set_aside(self, value: object) -> Path:
         """Pickle a value for a worker to read, so that it takes no memory while it waits."""
-        path = self.path.with_name(f"{name}.pickle")
-        path.write_bytes(pickle.dumps(value, pickle.HIGHEST_PROTOCOL))
-        return path
+        with tempfile.NamedTemporaryFile(dir=self.path.parent, delete=False) as file:
+            pickle.dump(value, file, pickle.HIGHEST_PROTOCOL)
+        return Path(file.name)
 
     def commit(self) -> None:
         if not self.site.exists():

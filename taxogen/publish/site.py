@@ -1,8 +1,10 @@
 """Writing the site. Whatever is made from the same inputs as last time is kept, not made again."""
 
+import pickle
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
+from itertools import chain, islice
 from operator import call
 from pathlib import Path
 from typing import NamedTuple
@@ -19,7 +21,7 @@ from taxogen.publish.pages.about import about_page, sitemaps
 from taxogen.publish.pages.alphabet import index_pages
 from taxogen.publish.pages.browse import Browse
 from taxogen.publish.pages.call_types import call_type_pages
-from taxogen.publish.pages.categories import category_pages
+from taxogen.publish.pages.categories import category_pages, long_list_pages
 from taxogen.publish.pages.former import former_pages, term_addresses
 from taxogen.publish.pages.items import Items
 from taxogen.publish.pages.recordings import recording_view, write_recordings
@@ -32,6 +34,7 @@ from taxogen.taxonomy import store
 from taxogen.taxonomy.model import Taxonomy
 
 Task = Callable[[], Manifest]
+_PAGES_PER_TASK = 200  # of long lists: about a tenth of a second
 
 
 class SiteDraft(NamedTuple):
@@ -81,20 +84,22 @@ def write_pages(
     menu = ["index", *["recordings"] * is_archive, *browse.facets, "map", "a-z", *["about"] * bool(about)]
     theme, assets = load_theme(taxonomy, Path(templates) if templates else None, menu, url)
     players = gather_media(taxonomy.entries, folder, media, draft)
-    names = names_by_volume(outline, browse, site.volumes)
+    items, names = Items(outline, players), names_by_volume(outline, browse, site.volumes)
+    # Workers render the pages whose number grows with the archive. Meanwhile this process does the rest.
     tasks = [
         *_recording_tasks(draft, theme, outline, browse, site.shards, players),
         *_name_tasks(draft, names),
     ]
     written = site.workers.map(call, tasks, "Writing pages")
-    # Sending these pages to a worker would cost about as much as rendering them.
-    _write_here(draft, theme, _directory_pages(outline, browse, Items(outline, players), about))
+    lists = chain(long_list_pages(outline, items), browse.pages(items)) if is_archive else ()
+    listed = site.workers.map(call, list(_list_tasks(draft, theme, lists)), "Writing lists")
+    _write_here(draft, theme, _directory_pages(outline, browse, items, about))
     files = with_scripts_joined(assets) | contents(outline, browse, site.volumes, list(names))
     files["search/anchors.js"] = b"var taxogenAnchors = %b;\n" % json.encode(term_addresses(outline))
     for name, content in files.items():
         draft.write(name, content)
     draft.write_in_pieces(store.FILE_NAME, store.encode(taxonomy))
-    for made in written:
+    for made in chain(written, listed):
         draft.add(made)
     if url:
         for name, content in sitemaps(url, filter(is_page, draft.names())).items():
@@ -141,14 +146,23 @@ def _recording_tasks(
     shards: Sequence[Shard],
     players: dict[str, Player],
 ) -> Iterator[Task]:
-    for number, shard in enumerate(shards):
+    for shard in shards:
         pages = (
             recording_view(outline, browse, summary, players.get(summary.id)) for summary in shard.summaries
         )
         if changed := dict(_changed(draft, pages, theme.key)):
-            yield partial(
-                write_recordings, draft.path, shard, draft.set_aside(f"pages-{number}", (theme, changed))
-            )
+            yield partial(write_recordings, draft.path, shard, draft.set_aside((theme, changed)))
+
+
+def _list_tasks(draft: Draft, theme: Theme, pages: Iterable[Page]) -> Iterator[Task]:
+    changed = _changed(draft, pages, theme.key)
+    while some := dict(islice(changed, _PAGES_PER_TASK)):
+        yield partial(_write_lists, draft.path, draft.set_aside((theme, some)))
+
+
+def _write_lists(top: Path, pickled: Path) -> Manifest:
+    theme, pages = pickle.loads(pickled.read_bytes())
+    return {key: write_file(top, page.address, theme.render(page)) for key, page in pages.items()}
 
 
 def _name_tasks(draft: Draft, names: dict[str, list[Name]]) -> Iterator[Task]:
@@ -165,8 +179,6 @@ def _directory_pages(
     yield from category_pages(outline, items, browse.newest) if is_archive else call_type_pages(outline)
     yield from index_pages(outline)
     yield map_page(outline)
-    if is_archive:
-        yield from browse.pages(items)
     if about:
         yield about_page(Path(about))
 

@@ -3,6 +3,7 @@
 from base64 import b64encode
 from codecs import utf_16_be_encode
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,14 @@ import numpy as np
 from taxogen.arrays import offsets
 
 PIECE_BYTES = 10_000  # a search loads a piece of every volume for each word; smaller pieces mean more files
+_POSTINGS_AT_ONCE = 1 << 16  # bounds memory, and suits the processor's cache
+
+
+class Text(NamedTuple):
+    """Two arrays with an item for each word of some text."""
+
+    words: np.ndarray  # their numbers
+    positions: np.ndarray
 
 
 class Piece(NamedTuple):
@@ -19,36 +28,22 @@ class Piece(NamedTuple):
     start: int  # if its first word continues from the last piece, the position that it continues at; else 0
 
 
-def pieces(words: list[str], postings: np.ndarray) -> Iterator[Piece]:
-    """The words in JavaScript's order. A posting is a word's number << 32 | a position.
+def pieces(words: list[str], texts: list[Text]) -> Iterator[Piece]:
+    """The words in JavaScript's order. `texts` is emptied as it is read, to save memory.
 
     A common word is spread over several pieces, so that a search can skip those that it does not need.
     """
-    postings.sort()
-    bounds = np.searchsorted(postings, np.arange(len(words) + 1) << 32)
-    run_counts = -(-np.diff(bounds) // PIECE_BYTES)  # a run is as many positions as surely fill a piece
-    first_runs = offsets(run_counts)
-    nth = np.arange(first_runs[-1]) - np.repeat(first_runs[:-1], run_counts)
-    firsts = np.repeat(bounds[:-1], run_counts) + nth * PIECE_BYTES
-    positions = postings.astype(np.uint32)
-    gaps = np.diff(positions, prepend=np.uint32(0))
-    gaps[firsts] = positions[firsts]
-    encoded, byte_offsets = _base128(gaps)
-    edges = byte_offsets[np.append(firsts, len(gaps))].tolist()
-    starts, runs = np.where(nth, positions[firsts], 0).tolist(), first_runs.tolist()
-
+    order = sorted(range(len(words)), key=[utf_16_be_encode(word)[0] for word in words].__getitem__)
     held: list[str] = []
     parts: list[bytes] = []
     size = start = 0
-    for number in sorted(range(len(words)), key=[utf_16_be_encode(word)[0] for word in words].__getitem__):
-        for run in range(runs[number], runs[number + 1]):
-            part = encoded[edges[run] : edges[run + 1]]
-            if held and size + len(part) > PIECE_BYTES:
-                yield _piece(held, parts, start)
-                held, parts, size, start = [], [], 0, starts[run]
-            held.append(words[number])
-            parts.append(part)
-            size += len(part) + len(words[number])
+    for rank, continues_at, gaps in _runs(_postings(texts, np.argsort(order)), len(words)):
+        if held and size + len(gaps) > PIECE_BYTES:
+            yield _piece(held, parts, start)
+            held, parts, size, start = [], [], 0, continues_at
+        held.append(word := words[order[rank]])
+        parts.append(gaps)
+        size += len(gaps) + len(word)
     if held:
         yield _piece(held, parts, start)
 
@@ -56,6 +51,40 @@ def pieces(words: list[str], postings: np.ndarray) -> Iterator[Piece]:
 def packed(ascending: Sequence[int]) -> str:
     """Any ascending numbers, in the form that positions have."""
     return b64encode(_base128(np.diff(np.array(ascending, np.int64), prepend=0))[0]).decode()
+
+
+def _postings(texts: list[Text], ranks: np.ndarray) -> np.ndarray:
+    """Each is a word's rank << 32 | one of its positions. They are sorted."""
+    postings, end, shifted = np.empty(sum(len(text.words) for text in texts), np.int64), 0, ranks << 32
+    while texts:
+        words, positions = texts.pop()
+        np.bitwise_or(shifted[words], positions, out=postings[end : end + len(words)])
+        end += len(words)
+    postings.sort()
+    return postings
+
+
+def _runs(postings: np.ndarray, word_count: int) -> Iterator[tuple[int, int, bytes]]:
+    """Each word's positions, cut into runs of as many as surely fill a piece.
+
+    A run has its word's rank, its first position (or 0, for a word's first run), and its packed gaps.
+    """
+    bounds = np.searchsorted(postings, np.arange(word_count + 1) << 32)
+    run_counts = -(-np.diff(bounds) // PIECE_BYTES)
+    ranks = np.repeat(np.arange(word_count), run_counts)
+    nth = np.arange(len(ranks)) - offsets(run_counts)[ranks]
+    edges = np.append(bounds[ranks] + nth * PIECE_BYTES, len(postings))
+    batches = np.flatnonzero(np.diff(edges[:-1] // _POSTINGS_AT_ONCE, prepend=-1)).tolist()
+    for first, last in pairwise([*batches, len(ranks)]):
+        positions = postings[edges[first] : edges[last]].astype(np.uint32)
+        cuts = edges[first : last + 1] - edges[first]
+        gaps = np.diff(positions, prepend=np.uint32(0))
+        gaps[cuts[:-1]] = openings = positions[cuts[:-1]]
+        encoded, places = _base128(gaps)
+        parts = [encoded[start:end] for start, end in pairwise(places[cuts].tolist())]
+        yield from zip(
+            ranks[first:last].tolist(), np.where(nth[first:last], openings, 0).tolist(), parts, strict=True
+        )
 
 
 def _piece(words: list[str], parts: list[bytes], start: int) -> Piece:

@@ -6,9 +6,13 @@ documents are either transcripts or names, and its words are numbered from the f
     head.js   each piece's first word, size and start; the position of each document and each block
     wN.js     a piece: some words, in order, and their positions
     tN.js     a block of the text, to show in results: names, or stretches of transcript
+
+A stretch has its first segment's number in the recording, then each segment's position, second and text.
 """
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import chain, pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -22,9 +26,9 @@ from taxogen.arrays import offsets
 from taxogen.corpus.shard import Shard
 from taxogen.language.tokens import Tokens, numbering, tokenise
 from taxogen.publish.draft import Manifest, Sizes, write_file
-from taxogen.publish.index.postings import packed, pieces
+from taxogen.publish.index.postings import Text, packed, pieces
 from taxogen.publish.index.words import search_words, variants_of
-from taxogen.transcripts.model import GAP, Segment
+from taxogen.transcripts.model import GAP
 
 SHARDS_PER_VOLUME = 8  # at most, on average: more makes a search lighter, and a rebuild slower
 BLOCK_WORDS = 4000  # of transcript: each result loads a block, and smaller blocks mean more files
@@ -58,13 +62,17 @@ def index_transcripts(top: Path, key: str, name: str, shards: list[Shard]) -> Ma
     volume = _Volume(top, name)
     for shard in shards:
         segments = [segment for recording in shard.recordings() for segment in recording.segments]
-        bounds = offsets(shard.segment_counts)
-        withheld = [number for number, segment in enumerate(segments) if segment.text == GAP]
-        positions = volume.add_texts(shard.tokens(), bounds[:-1].tolist(), withheld)
+        texts, seconds = [s.text for s in segments], [s.start and int(s.start) for s in segments]
+        bounds = offsets(shard.segment_counts).tolist()
+        withheld = [number for number, text in enumerate(texts) if text == GAP]
+        positions = volume.add_texts(shard.tokens(), bounds[:-1], withheld)
         firsts = np.flatnonzero(np.diff(positions // BLOCK_WORDS, prepend=-1)).tolist()
         for first, last in pairwise([*firsts, len(segments)]):
-            stretches = _stretches(segments, positions, bounds, first, last)
-            volume.add_block(int(positions[first]), list(stretches))
+            stretches = [
+                (number, positions[part].tolist(), seconds[part], texts[part])
+                for number, part in _stretches(bounds, first, last)
+            ]
+            volume.add_block(int(positions[first]), stretches)
     return {key: volume.finish()}
 
 
@@ -81,17 +89,19 @@ class _Volume:
     def __init__(self, top: Path, name: str) -> None:
         self._top, self._name = top, name
         self._files: Sizes = {}
-        self._number = numbering()
-        self._postings: list[np.ndarray] = []
+        self._number = number = numbering()
+        self._numbers_of = cache(lambda form: tuple(map(number.__getitem__, search_words(form))))
+        self._texts: list[Text] = []
         self._documents: list[int] = []
         self._blocks: list[int] = []
         self._end = 0
 
     def add_texts(self, tokens: Tokens, openers: list[int], withheld: list[int]) -> np.ndarray:
         """Each text's position. `openers` are the texts that begin documents; `withheld` stand for gaps."""
-        words, starts = _split(tokens, self._number)
+        words, starts = self._split(tokens)
         shifts = self._end + MARGIN * np.bincount(openers + withheld, minlength=len(starts)).cumsum()
-        self._postings.append(words << 32 | np.arange(len(words)) + np.repeat(shifts[:-1], np.diff(starts)))
+        each_shift = np.repeat(shifts[:-1].astype(np.uint32), np.diff(starts))
+        self._texts.append(Text(words, np.arange(len(words), dtype=np.uint32) + each_shift))
         positions = starts + shifts
         self._documents += positions[openers].tolist()
         self._end = int(positions[-1])
@@ -103,7 +113,7 @@ class _Volume:
 
     def finish(self) -> Sizes:
         listed = []
-        for index, piece in enumerate(pieces(list(self._number), np.concatenate(self._postings))):
+        for index, piece in enumerate(pieces(list(self._number), self._texts)):
             size = self._write(f"w{index}", (" ".join(piece.words), piece.lengths, piece.gaps))
             listed.append((piece.words[0], size, piece.start))
         places = {"documents": packed(self._documents), "blocks": packed(self._blocks)}
@@ -115,29 +125,26 @@ class _Volume:
         self._files |= write_file(self._top, f"search/{self._name}/{name}.js", content)
         return len(content)
 
+    def _split(self, tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
+        """The search words in the tokens, numbered, and where each text's words start."""
+        split = list(map(self._numbers_of, tokens.forms))
+        numbers = np.fromiter(chain.from_iterable(split), np.int32)
+        firsts = offsets(np.fromiter(map(len, split), np.int32)).astype(np.int32)
+        forms = sparse.csr_array(
+            (np.ones(len(numbers), bool), numbers, firsts), (len(split), len(self._number))
+        )
+        text = forms[tokens.ids]  # picking rows is the quickest way to lay runs end to end
+        return text.indices, text.indptr[tokens.starts].astype(np.int64)
 
-def _split(tokens: Tokens, number: dict[str, int]) -> tuple[np.ndarray, np.ndarray]:
-    """The search words in the tokens, numbered, and where each text's words start."""
-    split = list(map(search_words, tokens.forms))
-    numbers = np.fromiter(map(number.__getitem__, chain.from_iterable(split)), np.int32)
-    firsts = offsets(list(map(len, split))).astype(np.int32)
-    forms = sparse.csr_array((np.ones(len(numbers), bool), numbers, firsts), (len(split), len(number)))
-    text = forms[tokens.ids]  # picking rows is the quickest way to lay runs end to end
-    return text.indices.astype(np.int64), text.indptr[tokens.starts].astype(np.int64)
 
+def _stretches(bounds: list[int], first: int, last: int) -> Iterator[tuple[int, slice]]:
+    """The segments from `first` to `last`, cut at the recordings' `bounds`, and with one more for context.
 
-def _stretches(
-    segments: list[Segment], positions: np.ndarray, bounds: np.ndarray, first: int, last: int
-) -> Iterator[tuple]:
-    """These segments, cut where a recording ends, and with a little more for context.
-
-    A stretch has its first segment's number in the recording, then positions, seconds and texts.
+    Each stretch comes with the number that its first segment has in its recording.
     """
     while first < last:
-        recording = np.searchsorted(bounds, first, "right") - 1
-        opening, closing = bounds[recording : recording + 2].tolist()
+        recording = bisect_right(bounds, first) - 1
+        opening, closing = bounds[recording : recording + 2]
         part = slice(max(first - 1, opening), min(last + 1, closing))
-        seconds = [segment.start and int(segment.start) for segment in segments[part]]
-        texts = [segment.text for segment in segments[part]]
-        yield part.start - opening, positions[part].tolist(), seconds, texts
+        yield part.start - opening, part
         first = closing

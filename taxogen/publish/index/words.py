@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection
-from functools import cache, lru_cache
+from functools import cache
 
 from taxogen.language.languages import simplifier
 from taxogen.language.scripts import HAN, IS_HAN, UNSPACED
@@ -43,7 +43,6 @@ def fold(text: str) -> str:
     return text.translate(simplified()) if _HAN.search(text) else text
 
 
-@lru_cache(maxsize=1 << 16)
 def search_words(text: str) -> tuple[str, ...]:
     """Runs of letters and digits, single Chinese characters, and single marks such as Hindi's vowels."""
     if text.isascii() and text.isalnum():

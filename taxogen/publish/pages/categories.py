@@ -51,34 +51,48 @@ def term_links(category: Category) -> Iterator[Link]:
 
 
 def category_pages(outline: Outline, items: Items, newest: list[str]) -> Iterator[Page]:
-    """`newest` has every recording, newest first."""
+    """Each category's page, and its whole list of terms. `newest` has every recording, newest first."""
     calendar = Calendar(outline.taxonomy.entries)
     for category in outline.categories.values():
         address, is_front = category_page(category.id), category.id == ROOT
-        place: dict[str, Any] = {"name": category.name, "hue": outline.hues.get(category.id)}
-        place["trail"] = outline.trail(category.id)
-        view = place | _about(outline, category)
+        view = _about(outline, category)
+        lists = {
+            kind: _section(address, kind, whole, _shown(whole.length))
+            for kind, whole in _stories_and_recordings(outline, items, category.id).items()
+        }
         if is_front:
-            lists = {}
             view |= _front(outline, items, calendar, newest)
         else:
-            lists = _stories_and_recordings(outline, items, category.id)
-            view["chart"] = calendar.chart(outline.recordings[category.id])
-        for kind, whole in lists.items():
-            view[kind] = _section(address, kind, whole, _shown(whole.length))
-        quoted = [item.sentence for kind in lists for item in view[kind].items if item.sentence]
+            view |= lists | {"chart": calendar.chart(outline.recordings[category.id])}
+        quoted = [item.sentence for section in lists.values() for item in section.items if item.sentence]
         terms = items.terms(category, quoted)
-        lists["terms"] = Listing(len(terms), iter(terms))
-        view["terms"] = _section(address, "terms", lists["terms"], _terms_shown(category))
+        view["terms"] = _section(address, "terms", Listing(len(terms), terms), _terms_shown(category))
 
         headings = [_heading(outline, child) for child in outline.largest_first(category.children)]
-        template = "front.html" if is_front else "category.html"
-        yield from paged(address, template, view, in_pages(headings, PER_PAGE))
-        for kind, whole in lists.items():
-            if first := view[kind].whole:
-                trail = [*place["trail"], outline.links[category.id]]
-                again = Listing(whole.length, chain(view[kind].items, whole.items))
-                yield from paged_listing(first, "list.html", place | {"kind": kind, "trail": trail}, again)
+        yield from paged(
+            address, "front.html" if is_front else "category.html", view, in_pages(headings, PER_PAGE)
+        )
+        if view["terms"].whole:
+            yield from _whole_list(outline, category.id, "terms", Listing(len(terms), terms))
+
+
+def long_list_pages(outline: Outline, items: Items) -> Iterator[Page]:
+    """The whole of each list of stories or recordings that a category's page only begins."""
+    for category in outline.categories:
+        for kind, whole in _stories_and_recordings(outline, items, category).items():
+            if _shown(whole.length) < whole.length:
+                yield from _whole_list(outline, category, kind, whole)
+
+
+def _whole_list(outline: Outline, category: str, kind: str, whole: Listing) -> Iterator[Page]:
+    link = outline.links[category]
+    view = {
+        "name": link.name,
+        "hue": outline.hues.get(category),
+        "kind": kind,
+        "trail": [*outline.trail(category), link],
+    }
+    return paged_listing(list_page(link.href, kind), "list.html", view, whole)
 
 
 def _shown(count: int) -> int:
@@ -91,7 +105,6 @@ def _terms_shown(category: Category) -> int:
 
 
 def _section(page: str, kind: str, whole: Listing, shown: int) -> Section:
-    """This takes the items that are shown out of `whole`."""
     items = list(islice(whole.items, shown))
     return Section(whole.length, items, list_page(page, kind) if shown < whole.length else None)
 
@@ -99,6 +112,9 @@ def _section(page: str, kind: str, whole: Listing, shown: int) -> Section:
 def _about(outline: Outline, category: Category) -> dict[str, Any]:
     return {
         "id": category.id,
+        "name": category.name,
+        "hue": outline.hues.get(category.id),
+        "trail": outline.trail(category.id),
         "description": category.description,
         "counts": outline.counts[category.id],
         "features": category.features,
@@ -123,6 +139,8 @@ def _front(outline: Outline, items: Items, calendar: Calendar, newest: list[str]
 
 def _stories_and_recordings(outline: Outline, items: Items, category: str) -> dict[str, Listing]:
     """Where each story is a whole recording, the two lists would say the same, so they are made one."""
+    if category == ROOT:  # the front page has the latest recordings instead
+        return {}
     stories, recordings = outline.stories[category], outline.recordings[category]
     entries = outline.taxonomy.entries
     if all(s.recording in recordings and len(entries[s.recording].chapters) == 1 for s in stories):

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from taxogen.publish.addresses import recording_page, search_page
 from taxogen.publish.media import Player
-from taxogen.publish.pages.theme import REMEMBERED_ITEMS
 from taxogen.publish.pages.tree_view import Link, Outline, Story, shown
 from taxogen.taxonomy.anchors import term_anchor
 from taxogen.taxonomy.model import Category, Chapter, Evidence, Moment
@@ -20,6 +19,7 @@ _SUBJECTS = 3  # under a recording's title: what fits on a line
 _IS_CODE = re.compile(r"(?=.*\d)[!-~]+").fullmatch  # such as tape-07
 _OVERLAP = 30  # characters: two quotations that share so many are cut from the same words
 _QUOTATIONS = 2  # for each term; the search has the rest
+REMEMBERED_ITEMS = 1 << 14  # about as many stories as a large heading has
 
 
 class Start(Struct, frozen=True, gc=False):

@@ -25,7 +25,7 @@ class Listing(NamedTuple):
     """A list whose items are made as they are needed, since it may be too long to hold."""
 
     length: int
-    items: Iterator[Any]
+    items: Iterable[Any]
 
 
 def in_pages(items: Sequence[T], size: int) -> list[Sequence[T]]:
@@ -40,8 +40,8 @@ def paged(first: str, template: str, view: dict[str, Any], parts: Sequence[objec
 
 def paged_listing(first: str, template: str, view: dict[str, Any], listing: Listing) -> Iterator[Page]:
     """The template also gets `count`, the length of the whole list."""
-    count = -(-listing.length // PER_PAGE) or 1
-    parts = (list(islice(listing.items, PER_PAGE)) for _ in range(count))
+    items, count = iter(listing.items), -(-listing.length // PER_PAGE) or 1
+    parts = (list(islice(items, PER_PAGE)) for _ in range(count))
     return _pages(first, template, view | {"count": listing.length}, parts, count)
 
 

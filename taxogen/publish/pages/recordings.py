@@ -1,14 +1,10 @@
 """A recording's page: its details, its player, its stories and its transcript."""
 
 import pickle
-from collections.abc import Container, Iterator
-from functools import lru_cache
 from html import escape
-from itertools import count, pairwise
 from pathlib import Path
 
-from markupsafe import Markup
-from msgspec import Struct, json
+from msgspec import Struct
 
 from taxogen.corpus.shard import Shard, Summary
 from taxogen.publish.addresses import recording_page, web_address
@@ -17,13 +13,10 @@ from taxogen.publish.media import Player
 from taxogen.publish.pages.browse import Browse
 from taxogen.publish.pages.items import shortened, story_title
 from taxogen.publish.pages.theme import Page
+from taxogen.publish.pages.transcript import render_transcript
 from taxogen.publish.pages.tree_view import Link, Outline, hue, shown
 from taxogen.publish.pages.wording import clock
 from taxogen.taxonomy.model import ROOT, Entry
-from taxogen.transcripts.model import Segment
-
-_PARAGRAPH_CHARACTERS = 350  # a paragraph ends with the next sentence, or at twice this
-_SENTENCE_ENDS = tuple(".?!。？！")
 
 
 class Topic(Struct, gc=False):
@@ -77,15 +70,13 @@ def write_recordings(top: Path, shard: Shard, pickled: Path) -> Manifest:
     for key, page in pages.items():
         own, player, topics = segments[page.view["id"]], page.view["player"], page.view["topics"]
         youtube = player.source if player and player.kind == "youtube" else None
-        gaps = {index for index, segment in enumerate(own) if segment.is_gap}
         # The one story of a recording needs no heading that only repeats the page's.
         is_plain = len(topics) == 1 and topics[0].link.name == page.view["title"] and not topics[0].synopsis
         headings = (
             {} if is_plain else {topic.segment: _heading(topic, theme.strings.comma) for topic in topics}
         )
-        transcript = _transcript(own, headings, gaps, youtube, theme.strings.gap)
-        timed = any(segment.start is not None for segment in own)
-        content = theme.render(page, transcript=transcript, timed=timed, has_gaps=bool(gaps))
+        transcript = render_transcript(own, headings, youtube, theme.strings.gap)
+        content = theme.render(page, **transcript._asdict())
         made[key] = write_file(top, page.address, content)
     return made
 
@@ -127,59 +118,3 @@ def _heading(topic: Topic, comma: str) -> str:
         f'<header class="hued" style="--hue:{topic.hue}"><h2>{escape(topic.link.name)}</h2>\n'
         f"{synopsis}<p>{link}{escape(comma.join(topic.keywords))}</p></header>\n"
     )
-
-
-def _transcript(
-    segments: list[Segment], headings: dict[int, str], gaps: set[int], youtube: str | None, withheld: str
-) -> Markup:
-    """Paragraphs with a span for each segment. A template would be many times slower at this."""
-    spans, speaker = _spans(segments), None
-    parts: list[str] = []
-    gap_edges = gaps ^ {index + 1 for index in gaps}
-    for first, last in pairwise([*_paragraph_starts(segments, gap_edges.union(headings)), len(segments)]):
-        if first in headings:
-            parts.append(headings[first])
-            speaker = None
-        segment, time, name = segments[first], "", ""
-        if first in gaps:
-            anchors = "".join(f'<span id="s{index}"></span>' for index in range(first, last))
-            parts.append(f'<p class="gap">{anchors}{escape(withheld)}</p>\n')
-            speaker = None
-            continue
-        if segment.start is not None:
-            href = f"{escape(youtube)}{int(segment.start)}s" if youtube else f"#s{first}"
-            time = f'<a class="time" href="{href}">{clock(segment.start)}</a> '
-        if segment.speaker and segment.speaker != speaker:
-            name = _speaker(segment.speaker)
-        speaker = segment.speaker
-        parts.append(f'<p dir="auto">{time}{name}{" ".join(spans[first:last])}</p>\n')
-    return Markup("".join(parts))
-
-
-@lru_cache
-def _speaker(name: str) -> str:
-    return f'<b class="speaker">{escape(name)}</b> '
-
-
-def _spans(segments: list[Segment]) -> list[str]:
-    texts = [s.text if "<" not in s.text and "&" not in s.text else escape(s.text, False) for s in segments]
-    times = json.encode([s.start for s in segments])[1:-1].decode().split(",")  # far faster than format()
-    return [
-        f'<span id="s{index}">{text}</span>'
-        if time == "null"
-        else f'<span id="s{index}" data-t="{time}">{text}</span>'
-        for index, time, text in zip(count(), times, texts)
-    ]
-
-
-def _paragraph_starts(segments: list[Segment], breaks: Container[int]) -> Iterator[int]:
-    speaker, length, previous = None, 0, ""
-    for index, segment in enumerate(segments):
-        is_full = length > _PARAGRAPH_CHARACTERS and (
-            length > 2 * _PARAGRAPH_CHARACTERS or previous.endswith(_SENTENCE_ENDS)
-        )
-        if is_full or segment.speaker != speaker or index in breaks or not index:
-            yield index
-            speaker, length = segment.speaker, 0
-        previous = segment.text
-        length += len(previous)

@@ -1,30 +1,27 @@
 """Templates, assets and interface wording: the bundled ones, under any that the user overrides."""
 
 import tomllib
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
-from markupsafe import Markup
 from msgspec import Struct, json
 
 from taxogen.errors import ConfigError
 from taxogen.publish.index.words import simplified
-from taxogen.publish.pages import wording
 from taxogen.runtime import cache
 from taxogen.runtime.resources import TEMPLATES
 from taxogen.taxonomy.model import Taxonomy
 
 if TYPE_CHECKING:
-    from jinja2 import Environment
+    from taxogen.publish.pages.engine import Engine
 
 _STRINGS = "strings.toml"  # the user's. The bundled wording has a file for each language
 _LABELS = {"index": "directory", "a-z": "a_z"}  # the wording of other pages in the menu has their own name
 _TRADITIONAL_SHARE = 1 / 20  # of characters: far more than stray into simplified text
-REMEMBERED_ITEMS = 1 << 14  # about as many stories as a large heading has
 
 
 class Page(Struct):
@@ -39,13 +36,14 @@ class Theme:
 
     key: str  # changes with any of the other fields, and with taxogen's code
     sources: dict[str, str] = field(compare=False)  # templates, by name
+    is_bundled: bool = field(compare=False)  # none of them is the user's
     site: SimpleNamespace = field(compare=False)  # Jinja finds an attribute several times faster than a key
     strings: SimpleNamespace = field(compare=False)
 
     def render(self, page: Page, **more: object) -> bytes:
         top = "../" * page.address.count("/")
         try:
-            template = _environment(self).get_template(page.template)
+            template = _engine(self).get_template(page.template)
             return template.render(page.view, address=page.address, top=top, **more).encode()
         except Exception as error:  # a user's template can raise anything
             name = getattr(error, "name", None) or page.template
@@ -81,7 +79,7 @@ def load_theme(
     }
     assets["assets/strings.js"] = b"const taxogenStrings = %b;\n" % json.encode(strings)
     key = cache.key(sources, site, strings)
-    return Theme(key, sources, SimpleNamespace(**site), SimpleNamespace(**strings)), assets
+    return Theme(key, sources, not custom, SimpleNamespace(**site), SimpleNamespace(**strings)), assets
 
 
 def bundled_wording(language: str) -> dict[str, Any]:
@@ -105,24 +103,7 @@ def _language_tag(taxonomy: Taxonomy) -> str:
 
 
 @lru_cache(maxsize=1)
-def _environment(theme: Theme) -> "Environment":
-    from jinja2 import DictLoader, Environment
+def _engine(theme: Theme) -> "Engine":
+    from taxogen.publish.pages.engine import Engine
 
-    @lru_cache(maxsize=REMEMBERED_ITEMS)
-    def rendered(macro: Callable[..., str], item: Hashable, top: str) -> str:
-        return macro(item, top)
-
-    def each(items: Iterable[Hashable], macro: Callable[..., str], top: str) -> Markup:
-        """The items, rendered by a macro. A story is in several lists, but is rendered once."""
-        return Markup("".join([rendered(macro, item, top) for item in items]))
-
-    environment = Environment(
-        loader=DictLoader(theme.sources),
-        autoescape=True,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
-    environment.globals |= {"site": theme.site, "t": theme.strings}
-    environment.filters |= wording.filters(theme.strings) | {"each": each}
-    return environment
+    return Engine(theme.sources, theme.is_bundled, theme.site, theme.strings)
