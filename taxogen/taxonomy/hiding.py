@@ -3,15 +3,23 @@
 It takes in no later subject, and terms that leave the archive for a while are still hidden on return.
 """
 
+import logging
 from collections import Counter
-from collections.abc import Container, Set
+from collections.abc import Callable, Container, Set
 
 from msgspec.structs import replace
 
 from taxogen.clustering.tree import Node
 from taxogen.config.edits import Edits
+from taxogen.runtime.progress import some
+from taxogen.taxonomy.described import TermData
+from taxogen.taxonomy.grafting import is_new_subject, similarities
 from taxogen.taxonomy.ids import holders_of, normal
 from taxogen.taxonomy.model import ROOT, Branch
+
+log = logging.getLogger(__name__)
+
+_REPORTED = 50  # terms in one message
 
 
 def hidden_ids(outline: Branch, edits: Edits) -> set[str]:
@@ -24,6 +32,45 @@ def hidden_ids(outline: Branch, edits: Edits) -> set[str]:
     while below := {id for id, parent in parents.items() if parent in hidden} - hidden:
         hidden |= below
     return hidden
+
+
+def hide_new_terms(
+    outline: Branch, hidden: Set[str], term_data: TermData, added: Set[str], make_tree: Callable[[], Node]
+) -> None:
+    """Put into the outline's hidden categories the new terms on their subjects, but for the `added` ones.
+
+    Such a term is nearest to a hidden term, and a first build would put it among mostly hidden ones.
+    """
+    stored = {hashed: branch for branch in outline.walk() for hashed in branch.terms}
+    homes = {term: stored[hashed] for term, hashed in enumerate(term_data.hashes) if hashed in stored}
+    new = {term for term, hashed in enumerate(term_data.hashes) if term not in homes and hashed not in added}
+    if not homes or not new:
+        return
+    known, rows = list(homes), sorted(new)
+    nearest = similarities(term_data.vectors.for_clustering, rows, known).argmax(axis=1)
+    near = {
+        term: home for term, at in zip(rows, nearest, strict=True) if (home := homes[known[at]]).id in hidden
+    }
+    if not near:
+        return
+    belonging, pending = set(), [make_tree()]
+    while pending:
+        node = pending.pop()
+        pending += [child for child in node.children if not is_new_subject(child, new)]
+        are_hidden = [homes[term].id in hidden for term in node.members() if term in homes]
+        if 2 * sum(are_hidden) > len(are_hidden):
+            belonging |= near.keys() & node.items
+    for term in sorted(belonging):
+        near[term].terms = [*near[term].terms, term_data.hashes[term]]
+    for terms, message in (
+        (belonging, "These new terms are on a hidden category's subject, so they are hidden too: %s."),
+        (
+            near.keys() - belonging,
+            "These new terms are near hidden ones, and are published unless blocked: %s.",
+        ),
+    ):
+        if terms:
+            log.warning(message, some([term_data.terms[term] for term in sorted(terms)], _REPORTED))
 
 
 def without_absent(branch: Branch, hidden: Set[str], present: Container[str]) -> Branch:
