@@ -114,14 +114,15 @@ const taxogenIndex = (() => {
   // other word only the pieces near a place that can still match.
   async function gather(volume, parts, signal) {
     const words = parts.flat();
+    const partOf = (word) => parts.find((part) => part.includes(word));
     const [rarest, ...others] = [...words].sort((a, b) => weight(a.pieces) - weight(b.pieces));
     const positions = new Map([[rarest, await positionsOf(volume, rarest, rarest.pieces)]]);
     let places = positions.get(rarest).any;
     for (const word of others) {
       signal.throwIfAborted();
-      const isBound = parts.some((part) => part.includes(rarest) && part.includes(word));
-      const offset = isBound ? words.indexOf(word) - words.indexOf(rarest) : 0;
-      const slack = isBound ? 0 : NEAR + words.length;
+      // Parts begin near each other, or else the whole query is one phrase.
+      const slack = partOf(word) === partOf(rarest) ? 0 : Math.max(NEAR, words.length - 1);
+      const offset = partOf(word).indexOf(word) - partOf(rarest).indexOf(rarest);
       const [low, high] = [offset - slack, offset + slack];
       const isNeeded = ({ from, to }) => places[firstIndex(places, (place) => place + high >= from)] + low < to;
       positions.set(word, await positionsOf(volume, word, word.pieces.filter(isNeeded)));
@@ -210,7 +211,8 @@ const taxogenIndex = (() => {
     return keyed.map(([, recording]) => recording);
   }
 
-  // Yields the ranked recordings. A query of very common words first yields those of a part of the archive.
+  // Yields the ranked recordings. A query of very common words first yields those of a part of the archive,
+  // even if there are none, so that the titles and names that match need not wait for the rest.
   async function* findRecordings(text, signal, isUnfinished = false) {
     const firsts = new Map((await load("volumes")).transcripts);
     const [titled, ...unread] = await Promise.all(["titles", ...firsts.keys()].map((name) => open(name, text, isUnfinished)));
@@ -222,7 +224,7 @@ const taxogenIndex = (() => {
       let allowance = isEarly ? FIRST_BYTES : Infinity;
       const some = unread.splice(0, Math.max(unread.filter(({ bytes }) => (allowance -= bytes) >= 0).length, 1));
       speech = speech.concat(...(await Promise.all(some.map((volume) => matches(volume, signal)))));
-      if (unread.length && speech.length) yield { recordings: rank(titles, speech, firsts), isWhole: false };
+      if (unread.length) yield { recordings: rank(titles, speech, firsts), isWhole: false };
     }
     if (titles.length || speech.length || isUnfinished) yield { recordings: rank(titles, speech, firsts), isWhole: true };
     else yield* findRecordings(text, signal, true); // perhaps the last word is half typed

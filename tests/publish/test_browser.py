@@ -333,3 +333,17 @@ def test_a_kind_of_name_that_has_no_words_is_searched(page, archive):
     archive.category("ships").terms = ["???"]
     visit(page, archive.publish())
     assert search(page, "fog") == ["Fog"]
+
+
+def test_a_title_does_not_wait_for_common_words_that_meet_in_no_transcript(page, archive, monkeypatch):
+    monkeypatch.setattr(volumes, "SHARDS_PER_VOLUME", 1)
+    for n in range(12):
+        archive.add(f"song{n}", ["la " * 1000] * (40 + n), archive.category("odd"))
+    archive.taxonomy.entries["song3"].title = "La di"
+    visit(page, archive.publish())
+    stages = page.evaluate("""async () => {
+      const { signal } = new AbortController();
+      const stages = await Array.fromAsync(taxogenIndex.findRecordings("la di", signal));
+      return stages.map(({ recordings, isWhole }) => [recordings.length, isWhole]);
+    }""")
+    assert (stages[0], stages[-1]) == ([1, False], [1, True])
