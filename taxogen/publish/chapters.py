@@ -3,6 +3,7 @@
 import html
 import json
 import re
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from taxogen.publish.addresses import category_page
@@ -26,11 +27,11 @@ class Timeline(NamedTuple):
     chapters: list[TimedChapter]  # in order of time and not overlapping, as every format requires
 
 
-def timelines(taxonomy: Taxonomy, base: str) -> dict[str, Timeline]:
-    """For each recording that has timed stories. `base` is the site's address, or empty."""
+def timelines(taxonomy: Taxonomy, base: str, recordings: Iterable[str]) -> Iterator[Timeline]:
+    """For each of the recordings that has timed stories. `base` is the site's address, or empty."""
     names = {category.id: " ".join(category.name.split()) for category in taxonomy.root.walk()}
-    found = {}
-    for recording, entry in taxonomy.entries.items():
+    for recording in recordings:
+        entry = taxonomy.entries[recording]
         timed = {round(c.start, 3): c for c in entry.chapters if c.start is not None and c.category in names}
         starts = sorted(timed)
         chapters = []
@@ -48,8 +49,7 @@ def timelines(taxonomy: Taxonomy, base: str) -> dict[str, Timeline]:
                 )
             )
         if chapters:
-            found[recording] = Timeline(recording, entry, chapters)
-    return found
+            yield Timeline(recording, entry, chapters)
 
 
 def podcast_chapters(timeline: Timeline) -> str:

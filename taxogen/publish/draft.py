@@ -133,6 +133,10 @@ class Draft:
             self.path.rename(self.site)
             return
         stale = self.earlier - self.names()
+        if not (stale or self._written) and (self.site / MANIFEST).read_bytes() == self._encode(
+            self.manifest
+        ):
+            return
         folders = sorted({name.rpartition("/")[0] for name in self._written})
         self._check_way(folders)
         with swapped_at_once(self.site, self.path.with_name("double")) as site:

@@ -48,7 +48,7 @@ class Engine(jinja2.Environment):
 
 
 class _Loader(jinja2.DictLoader):
-    def load(self, *arguments: Any) -> jinja2.Template:  # type: ignore[override]
+    def load(self, *arguments: Any) -> jinja2.Template:
         template = super().load(*arguments)
         template.root_render_func.__globals__["escape"] = _escaped  # compiled code calls it on each value
         return template

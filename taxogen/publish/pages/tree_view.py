@@ -4,7 +4,6 @@ from array import array
 from collections import Counter
 from functools import cached_property
 
-import numpy as np
 from msgspec import Struct
 
 from taxogen.publish.addresses import category_page
@@ -53,7 +52,7 @@ class Outline:
         """By category: the stories that are filed in or below it, best first."""
         filed: list[Story] = []
         paths: list[list[str]] = []
-        scores, lengths = array("d"), array("q")  # a key for each story would take several times the memory
+        scores, lengths = array("d"), array("q")  # a tuple for each story would take several times the memory
         for recording in sorted(self.taxonomy.entries):
             for number, chapter in enumerate(self.taxonomy.entries[recording].chapters):
                 if chapter.category in self._paths:
@@ -62,7 +61,7 @@ class Outline:
                     scores.append(-chapter.score)
                     lengths.append(-chapter.length)
         stories: dict[str, list[Story]] = {id_: [] for id_ in self.categories}
-        for at in np.lexsort((lengths, scores)):
+        for at in sorted(sorted(range(len(filed)), key=lengths.__getitem__), key=scores.__getitem__):
             for id_ in paths[at]:
                 stories[id_].append(filed[at])
         return stories
