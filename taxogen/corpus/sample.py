@@ -4,13 +4,13 @@ from functools import cache
 from itertools import compress
 from typing import NamedTuple
 
-import msgspec
 import numpy as np
 from scipy import sparse
 
 from taxogen.arrays import offsets
 from taxogen.corpus.archive import Archive
 from taxogen.corpus.shard import Shard, Summary
+from taxogen.corpus.stored import StoredSample
 from taxogen.corpus.survey import survey
 from taxogen.runtime.cache import fingerprint
 from taxogen.runtime.workers import Workers
@@ -26,16 +26,6 @@ _SHARED = 3  # recordings with one keyword may be a subject
 _NEW_SUBJECT = 10  # the neglect that is worth learning again for: five recordings that share two new keywords
 # A subject is learnt from this many recordings, and this share of the sample, if it has so much.
 _SUBJECT_RECORDINGS, _SUBJECT_SHARE = 5, 0.005
-
-
-class StoredSample(msgspec.Struct):
-    """The sample, as `taxonomy.json` keeps it for the next build."""
-
-    recordings: list[str]  # their content hashes; empty for an archive that is small enough to relearn
-    archive_tokens: int  # the size of the whole archive at that time
-    inputs: str = ""  # a hash of the recordings and the settings that the terms came from
-    carried: list[str] = []  # hashes of the terms that were kept from the site before
-    missed: int = 0  # the greatest neglect of any keyword
 
 
 class Sample(NamedTuple):

@@ -7,7 +7,6 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
-from msgspec import Struct
 from msgspec.structs import replace
 from xxhash import xxh3_64_hexdigest
 
@@ -15,6 +14,7 @@ from taxogen.config.edits import Passage, TimeRange, Withheld
 from taxogen.config.settings import nested_withholding, outer_withholding
 from taxogen.corpus.cuts import WHOLE, Cuts, Span, letters, merged, overlapping, time_spans
 from taxogen.corpus.rules import Finder, passages_of, paths, ranges_of, tidy
+from taxogen.corpus.stored import Held
 from taxogen.errors import ConfigError
 from taxogen.runtime.progress import some
 from taxogen.transcripts.filenames import recording_id
@@ -22,15 +22,6 @@ from taxogen.transcripts.folder import scan
 from taxogen.transcripts.model import Details, Listing, Recording
 
 log = logging.getLogger(__name__)
-
-
-class Held(Struct):
-    """A withheld recording or folder, as a site remembers it. Names and texts are hashed."""
-
-    name: str
-    within: list[str]  # the folders and the file that hold it, and itself
-    times: list[Span]  # these apply if its text has changed
-    cuts: Cuts  # for each text that it has had
 
 
 class Withholding:

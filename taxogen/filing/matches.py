@@ -11,8 +11,9 @@ from scipy import sparse
 
 from taxogen.arrays import nearest, owners, unit_rows
 from taxogen.corpus.mentions import Mentions, Wordings
+from taxogen.corpus.stored import Moment
 from taxogen.filing.moments import MOMENTS, best_mentions
-from taxogen.filing.quotations import Moment, point_to, point_to_sentences, quote_all
+from taxogen.filing.quotations import point_to, point_to_sentences, quote_all
 from taxogen.filing.stories import Story, better_headings, describe_stories
 from taxogen.filing.titles import key_phrases
 from taxogen.passages.context import Texts

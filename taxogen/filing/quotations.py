@@ -6,9 +6,9 @@ from itertools import islice, repeat, takewhile
 from typing import NamedTuple
 
 import numpy as np
-from msgspec import Struct
 
 from taxogen.corpus.shard import Shard
+from taxogen.corpus.stored import Moment
 from taxogen.corpus.tokenised import Corpus
 from taxogen.language.languages import IS_UNSPACED
 from taxogen.language.tokens import TOKEN
@@ -19,19 +19,6 @@ _WIDTH = 110  # characters either side; a third of that in Chinese
 # Not in "Dr. J. Smith". The mark comes first, since a pattern that starts by looking back is slow.
 _SENTENCE_END = re.compile(r"[.?!。？！](?:(?<=[。？！])|(?<!\b[A-Z].)(?<!\b[DM]r.)(?<!\bSt.)(?<!\bMrs.)\s+)")
 _LONGEST_WORD = 20  # characters that may be given up so as not to cut a word
-
-
-class Moment(Struct, omit_defaults=True, gc=False):
-    """A place where a term is said, with a quotation in three parts."""
-
-    term: str
-    recording: str
-    segment: int  # index into the recording's segments
-    before: str
-    said: str  # the term as the transcript has it, perhaps misheard
-    after: str
-    start: float | None = None
-    speaker: str | None = None
 
 
 class Pointer(NamedTuple):

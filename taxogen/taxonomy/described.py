@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from taxogen.corpus.sample import StoredSample
+from taxogen.corpus.stored import StoredSample
 from taxogen.features.vectors import TermVectors
 from taxogen.filing.matches import Matcher, Matches, match
 from taxogen.naming.phrases import HeadingPhrases, heading_phrases

@@ -5,14 +5,13 @@ from typing import Literal
 
 from msgspec import Struct
 
-from taxogen.corpus.sample import StoredSample
-from taxogen.corpus.withholding import Held
-from taxogen.filing.quotations import Moment
+from taxogen.corpus.stored import Held, Moment, StoredSample
 from taxogen.naming.protocol import Answer
 
 FORMAT = 2  # `store.py` migrates the earlier ones
 ROOT = "root"  # the id of the top category
 OTHER_ID = "other"  # of the calls that have no type
+OTHER_KEY = "other"  # of the shelf for topics that fit no heading
 
 
 class Chapter(Struct, omit_defaults=True, gc=False):

@@ -7,9 +7,7 @@ from taxogen.clustering.tree import NONE, OTHER, Node
 from taxogen.language.languages import Language
 from taxogen.naming.labels import saying
 from taxogen.subjects.evidence import Subjects
-from taxogen.taxonomy.model import Branch
-
-OTHER_KEY = "other"
+from taxogen.taxonomy.model import OTHER_KEY, Branch
 
 
 class Shelf(NamedTuple):

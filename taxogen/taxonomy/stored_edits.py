@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from taxogen.clustering.tree import Node
 from taxogen.config.edits import Edits
-from taxogen.filing.quotations import Moment
+from taxogen.corpus.stored import Moment
 from taxogen.language.languages import language_for
 from taxogen.taxonomy.edits import (
     Edited,

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from taxogen.config.settings import NamerSettings, Settings
 from taxogen.corpus.archive import Archive
-from taxogen.filing.quotations import Moment
+from taxogen.corpus.stored import Moment
 from taxogen.language.languages import language_for
 from taxogen.naming.headings import plain_words
 from taxogen.naming.writer import Question, Writer

@@ -1,6 +1,8 @@
 """Each export, read back by a parser other than the one that wrote it."""
 
 import json
+import subprocess
+import sys
 from xml.etree import ElementTree
 
 import numpy as np
@@ -142,3 +144,9 @@ def test_errors_name_their_cause(archive):
         export(site, "chapters")
     with pytest.raises(InputError, match="'absent'"):
         export(site, "webvtt", recording="absent")
+
+
+def test_an_export_does_not_wait_for_numpy(archive):
+    program = "import sys, taxogen; taxogen.export(sys.argv[1], 'csv'); sys.exit('numpy' in sys.modules)"
+    done = subprocess.run([sys.executable, "-c", program, archive.publish()], capture_output=True, check=True)
+    assert b"Harbour" in done.stdout

@@ -7,8 +7,7 @@ from functools import cached_property
 from msgspec import Struct
 
 from taxogen.publish.addresses import category_page
-from taxogen.taxonomy.model import OTHER_ID, ROOT, Category, Chapter, Entry, Evidence, Taxonomy
-from taxogen.taxonomy.shelves import OTHER_KEY
+from taxogen.taxonomy.model import OTHER_ID, OTHER_KEY, ROOT, Category, Chapter, Entry, Evidence, Taxonomy
 
 _LEFTOVERS = {OTHER_ID, f"s-{OTHER_KEY}"}
 _FIRST_HUE = 250  # the blue of the site's links
