@@ -34,7 +34,7 @@ from taxogen.taxonomy import store
 from taxogen.taxonomy.model import Taxonomy
 
 Task = Callable[[], Manifest]
-_PAGES_PER_TASK = 200  # of long lists: about a tenth of a second
+_PAGES_PER_TASK = 100  # of long lists: they take about 10 MB while they are gathered
 
 
 class SiteDraft(NamedTuple):

@@ -86,7 +86,7 @@ class Outline:
     @cached_property
     def counts(self) -> dict[str, Counts]:
         return {
-            id_: Counts(len(self.recordings[id_]), len(self.stories[id_]), sum(c.volume for c in top.walk()))
+            id_: Counts(len(self.recordings[id_]), len(self.stories[id_]), top.total_volume())
             for id_, top in self.categories.items()
         }
 
