@@ -31,6 +31,21 @@ def owners(starts: np.ndarray) -> np.ndarray:
     return np.repeat(np.arange(len(starts) - 1, dtype=np.int32), np.diff(starts))
 
 
+def best_first(groups: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """The order of items by group, and within each from the highest score. Tied items keep their order."""
+    # One key sorts faster than two. Read as an integer, a float's bits rise with its distance from zero.
+    bits = scores.astype(np.float32).view(np.int32)
+    return np.argsort(
+        (groups.astype(np.int64) << 32) - np.where(bits < 0, ~(bits & 0x7FFFFFFF), bits), kind="stable"
+    )
+
+
+def ranks(groups: np.ndarray) -> np.ndarray:
+    """Each item's place within its run of equal `groups`, from 0."""
+    places = np.arange(len(groups))
+    return places - np.maximum.accumulate(places * (np.diff(groups, prepend=groups[:1]) != 0))
+
+
 def count_runs(flags: np.ndarray, starts: np.ndarray) -> np.ndarray:
     """How many items of each run are flagged."""
 

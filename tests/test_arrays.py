@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from taxogen import arrays
-from taxogen.arrays import count_runs, nearest, offsets, owners, spans, times
+from taxogen.arrays import best_first, count_runs, nearest, offsets, owners, ranks, spans, times
 
 
 def test_runs_may_be_empty():
@@ -20,6 +20,13 @@ def test_work_that_is_done_in_parts_agrees_with_the_whole(monkeypatch):
     assert count_runs(flags, starts).tolist() == [some.sum() for some in np.split(flags, starts[1:-1])]
     left, right = random.normal(size=(5000, 3)), random.normal(size=(3, 2))
     assert times(left, right) == pytest.approx(left @ right)
+
+
+def test_ranking_agrees_with_sorting_by_two_keys():
+    random = np.random.default_rng(0)
+    groups, scores = random.integers(5, size=200), random.integers(-4, 5, size=200) / 3
+    assert best_first(groups, scores).tolist() == np.lexsort((-scores, groups)).tolist()
+    assert ranks(np.array([4, 4, 4, 0, 7, 7])).tolist() == [0, 1, 2, 0, 0, 1]
 
 
 def test_an_empty_query_is_nearest_to_the_first_rows():

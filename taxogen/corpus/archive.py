@@ -75,7 +75,8 @@ def open_archive(
     if site:
         _leave_out(listing, site)
     withholding = Withholding(folder, listing, settings.withhold, held)
-    read, left_out = _read_transcripts(listing, partial(_read, withholding.cuts, area), workers)
+    cuts = withholding.cuts
+    read, left_out = _read_transcripts(listing, partial(_read, cuts, cache.key(cuts), area), workers)
     shards = [Shard(path, outcome.summaries) for path, outcome in read if outcome.summaries]
     ids = [id for shard in shards for id in shard.ids]
     affected = [id for _, outcome in read for id in outcome.affected]
@@ -161,9 +162,9 @@ def _batches(sources: list[TranscriptFiles]) -> Iterator[list[TranscriptFiles]]:
         yield batch
 
 
-def _read(cuts: Cuts, area: Path, sources: list[TranscriptFiles]) -> tuple[Path, _Outcome]:
-    """Make these sources a shard, unless the cache has it."""
-    path = area / cache.key([_digest(source) for source in sources], cuts)
+def _read(cuts: Cuts, key: str, area: Path, sources: list[TranscriptFiles]) -> tuple[Path, _Outcome]:
+    """Make these sources a shard, unless the cache has it. `key` stands for the cuts and the code."""
+    path = area / cache.fingerprint(key, [_digest(source) for source in sources])
     stored = cache.reuse(path)
     if stored is not None and all(cache.reuse(path.with_suffix(part)) is not None for part in PARTS):
         return path, msgspec.msgpack.decode(stored, type=_Outcome)

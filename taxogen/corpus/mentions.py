@@ -25,6 +25,13 @@ class Mentions(NamedTuple):
     def only(self, kept: np.ndarray) -> "Mentions":
         return Mentions(*(column[kept] for column in self))
 
+    def thinned(self, most: int) -> "Mentions":
+        """About so many of each term's mentions, at most. Where each is said decides whether it is kept."""
+        counts = np.zeros(self.terms.max(initial=0) + 1, np.int32)
+        np.add.at(counts, self.terms, 1)
+        steps = -(-counts // most)
+        return self.only(np.flatnonzero(self.places % steps[self.terms] == 0))
+
     def by_passage(self, corpus: Corpus, term_count: int) -> sparse.csr_array:
         return tally(self.terms, corpus.passage_at(self.places), (term_count, corpus.passage_count))
 

@@ -17,11 +17,10 @@ from taxogen.language.tokens import spell
 from taxogen.runtime.threads import in_threads
 
 LONGEST = 4  # tokens of a term
-_EXAMPLES = 200  # uses of a phrase that show how it is used; their shares are right to some 0.03
+EXAMPLES = 200  # uses of a phrase that show how it is used; their shares are right to some 0.03
 _SPELLING_SAMPLE = 24  # uses of a phrase, which vote on how it is written
 _OPENING_VOTE = 0.1  # for a use that opens a sentence, where a capital says little
 _TOKENS_PER_PART, _MOST_PARTS = 400_000, 16  # of the work; each part looks through the whole corpus
-_CASELESS = 0.001  # with a smaller share of capitals inside sentences, a recogniser does not mark names
 _NAMED_STOP_WORD = 0.3  # the least share of "Who" that is inside a sentence. Less, and full stops were lost
 
 
@@ -43,7 +42,7 @@ class Phrases:
     @cached_property
     def examples(self) -> Groups:
         """Some of each phrase's places, evenly spread. `share`, `before` and the like go by these."""
-        return self.places.thinned(_EXAMPLES)
+        return self.places.thinned(EXAMPLES)
 
     @cached_property
     def ends(self) -> np.ndarray:
@@ -120,11 +119,6 @@ class Phrases:
         capitalised = self.share(self.corpus.is_name.take(self.ends - 1)) > 1 / 2
         return np.where(self.lengths == 1, self.starts_as_name, capitalised)
 
-    @cached_property
-    def caseless(self) -> bool:
-        """The transcripts do not show which words are names."""
-        return bool(np.count_nonzero(self.corpus.is_name) <= _CASELESS * len(self.corpus.tokens))
-
     def part(self, first: int, last: int) -> np.ndarray:
         """The index of the phrase that is left when so many words are dropped from each end, or -1."""
         longer = np.flatnonzero(self.lengths > first + last)
@@ -169,7 +163,7 @@ class Phrases:
             for place, length in zip(winners.tolist(), self.lengths.tolist(), strict=True)
         ]
         language = corpus.lexicon.language
-        if language.code == "de" and self.caseless:
+        if language.code == "de" and corpus.is_caseless:
             return [capitalise_nouns(text.lower(), language) for text in spelled]
         if language.code == "ko":
             return [" ".join(map(language.without_particle, text.split(" "))) for text in spelled]

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from scipy import sparse
 
-from taxogen.arrays import offsets, owners, tally
+from taxogen.arrays import best_first, offsets, owners, ranks, tally
 from taxogen.corpus.shard import Shard
 from taxogen.language.languages import Language, language_for
 from taxogen.language.lexicon import Kind, Lexicon
@@ -39,13 +39,13 @@ def _keywords(shard: Shard, language: Language) -> np.ndarray:
     stems, stem_of = np.unique(lexicon.stem_keys, return_inverse=True)
     zipf = np.zeros(len(stems), np.float32)
     np.maximum.at(zipf, stem_of, lexicon.zipf)
-    places = np.flatnonzero((lexicon.kinds == Kind.CONTENT)[tokens.ids])
-    counts = tally(owners(offsets(sizes))[places], stem_of[tokens.ids[places]], (len(sizes), len(stems)))
+    said = np.flatnonzero((lexicon.kinds == Kind.CONTENT)[tokens.ids])
+    counts = tally(owners(offsets(sizes))[said], stem_of[tokens.ids[said]], (len(sizes), len(stems)))
     rows = owners(counts.indptr)
     scores = counts.data * (np.log10(counts.data * 1e9 / sizes[rows]) - zipf[counts.indices])
-    order = np.lexsort((-scores, rows))
-    ranks = np.arange(len(order)) - counts.indptr[rows]
-    best = ranks < _KEYWORDS
+    order = best_first(rows, scores)
+    places = ranks(rows)
+    best = places < _KEYWORDS
     keywords = np.zeros((len(sizes), _KEYWORDS), np.uint64)
-    keywords[rows[best], ranks[best]] = stems[counts.indices[order[best]]]
+    keywords[rows[best], places[best]] = stems[counts.indices[order[best]]]
     return keywords

@@ -18,6 +18,7 @@ TOKENS_AT_ONCE = 150_000  # few enough to stay in the processor's cache
 _INDEX_BITS = 4  # the passage of every 16th token is kept
 _PASSAGE_WORDS = 130  # about a minute of speech
 _PASSAGE_CHARACTERS = 220  # the same in Chinese
+_CASELESS = 0.001  # with a smaller share of capitals inside sentences, a recogniser does not mark names
 _LONG_RECORDING = 20  # passages. One this long has an opening and a close, each of a twentieth of it.
 
 
@@ -159,6 +160,11 @@ class Corpus:
         capital = self.lexicon.capitals & (not self.is_upper_case)
         capital[capital] = [word.partition("'")[0] != "i" for word in compress(self.lexicon.words, capital)]
         return self.per_token(capital) & ~self.opens_sentence
+
+    @cached_property
+    def is_caseless(self) -> bool:
+        """The transcripts do not show which words are names."""
+        return bool(np.count_nonzero(self.is_name) <= _CASELESS * len(self.tokens))
 
     @cached_property
     def is_upper_case(self) -> bool:

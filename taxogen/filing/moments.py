@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from taxogen.arrays import by_rows, unit_rows
+from taxogen.arrays import best_first, by_rows, ranks, unit_rows
 from taxogen.corpus.mentions import Mentions
 from taxogen.passages.embedding import Passages
 
@@ -24,8 +24,8 @@ def best_mentions(passages: Passages, mentions: Mentions, vectors: np.ndarray) -
         return np.einsum("ij,ij->i", settings[which], vectors[terms[rows]])
 
     scores = _REPEAT_BONUS * np.log(counts) + by_rows(cosines, len(cells))
-    order = np.lexsort((-scores, terms))
+    order = best_first(terms, scores)
     pairs = terms * corpus.recording_count + corpus.recording_of[said_in]
     order = order[np.sort(np.unique(pairs[order], return_index=True)[1])]
-    order = order[np.arange(len(order)) - np.searchsorted(terms[order], terms[order]) < MOMENTS]
+    order = order[ranks(terms[order]) < MOMENTS]
     return mentions.only(firsts[order]), scores[order]

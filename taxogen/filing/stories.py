@@ -1,6 +1,5 @@
 """What is kept of each story: where it is, what it is about, and what to file it by."""
 
-import dataclasses
 from collections.abc import Iterator
 from math import isnan
 
@@ -10,12 +9,11 @@ import numpy as np
 from taxogen.filing.quotations import Moment, sentence_of
 from taxogen.filing.titles import KeyPhrases
 from taxogen.passages.embedding import Passages
-from taxogen.subjects.tagging import Tagger, tag
+from taxogen.subjects.tagging import Tagger, best_headings
 
 # Both were chosen by reading filed news stories.
-_WEAK_FIT = (
-    0.65  # a story with a lower cosine to its term is often a one-off, on which the archive has no topic
-)
+# A story with a lower cosine to its term is often a one-off, on which the archive has no topic.
+_WEAK_FIT = 0.65
 _SURE_HEADING = 0.7  # the least score at which a subject heading then files it better
 
 
@@ -63,19 +61,7 @@ def better_headings(
     passages: Passages, scores: np.ndarray, free: np.ndarray, tagger: Tagger | None
 ) -> np.ndarray:
     """For each story that is `free` to go anywhere and fits its term weakly, its best heading; or else -1."""
-    corpus, weak = passages.corpus, free & (scores < _WEAK_FIT)
-    headings = np.full(corpus.story_count, -1)
-    if tagger and weak.any():
-        # The tagger works on recordings, so each story stands in for one. Muting the others saves time.
-        owners = [passages.recordings[recording] for recording in corpus.story_recordings]
-        as_recordings = passages._replace(
-            recordings=[msgspec.structs.replace(owner, id=str(at)) for at, owner in enumerate(owners)],
-            corpus=dataclasses.replace(corpus, recording_segments=corpus.story_segments),
-            noise=passages.noise._replace(
-                muted=passages.noise.muted | ~corpus.in_passages(weak[corpus.story_of])
-            ),
-        )
-        for at, tags in tag(tagger, as_recordings).items():
-            if tags.best and tags.best[0].score >= _SURE_HEADING:
-                headings[int(at)] = tags.best[0].heading
+    weak, headings = np.flatnonzero(free & (scores < _WEAK_FIT)), np.full(len(scores), -1)
+    if tagger and len(tagger.vectors) and len(weak):
+        headings[weak] = list(best_headings(tagger, passages, weak, _SURE_HEADING))
     return headings

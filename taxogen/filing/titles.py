@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from taxogen.arrays import best_first, ranks
 from taxogen.corpus.mentions import Mentions
 from taxogen.language.languages import Language
 from taxogen.language.scripts import IS_UNSPACED
@@ -64,8 +65,9 @@ def key_phrases(passages: Passages, nouns: NounPhrases, mentions: Mentions) -> l
     counts = counts - 1 + np.where(is_term, _FIRST_OF_TERM, _FIRST_MENTION)
     weights = counts * (1 + _LEAD_BONUS * in_lead) * worth[labels]
 
-    order = np.lexsort((places, -weights, stories))
-    order = order[np.arange(len(order)) - np.searchsorted(stories[order], stories[order]) < _CONSIDERED]
+    order = np.argsort(places.astype(np.int64) * len(phrases) + labels)  # the earlier wins a tie
+    order = order[best_first(stories[order], weights[order])]
+    order = order[ranks(stories[order]) < _CONSIDERED]
     used = np.bincount(labels[order], minlength=len(phrases)) > 0
     spellings = dict(zip(np.flatnonzero(used).tolist(), phrases.only(used).spellings(), strict=True))
     roots = {text: _roots(text) for text in spellings.values()}

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from taxogen.corpus.mentions import Wordings, find_mentions, parse_wordings
+from taxogen.corpus.phrases import EXAMPLES
 from taxogen.corpus.tokenised import Corpus
 from taxogen.language.languages import Language
 from taxogen.language.lexicon import Kind
@@ -27,7 +28,6 @@ _THING = 0.05  # follow "the" or "in", for a place or a thing
 _REPORTER = 0.15  # are beside a word such as "correspondent", for a journalist
 _COUNTED = 0.04  # are plural, for a thing that is counted
 
-_CASELESS = 0.001  # of the tokens are names: with fewer, the transcripts do not write capitals
 _Y_BECOMES_IE = re.compile("[^aeiou]y$").search
 
 
@@ -56,7 +56,7 @@ def judge_phrases(spellings: list[str], corpus: Corpus) -> tuple[list[str], np.n
     language = corpus.lexicon.language
     wordings = parse_wordings([[text] for text in spellings], language)
     usage, dictionary, keys = _usage(wordings, corpus), _dictionary(language), wordings.keys.tolist()
-    caseless, printed = corpus.is_name.mean() < _CASELESS, []
+    caseless, printed = corpus.is_caseless, []
     for at, (text, key) in enumerate(zip(spellings, keys, strict=True)):
         # Without capitals any word may be a name, unless the dictionary knows it. German nouns all take one.
         known = dictionary.cues.get(key, "") if language.code == "en" else ""
@@ -124,7 +124,7 @@ def _in_number(text: str, heading: str | None, usage: _Usage, at: int) -> str:
 
 def _usage(wordings: Wordings, corpus: Corpus) -> _Usage:
     lexicon, tokens, words = corpus.lexicon, corpus.tokens, corpus.lexicon.language.words
-    phrases, starts, lengths = find_mentions(corpus, wordings)
+    phrases, starts, lengths = find_mentions(corpus, wordings).thinned(EXAMPLES)
     counts = np.maximum(np.bincount(phrases, minlength=len(wordings.terms)), 1)
     earlier, before = (tokens.take(starts - step, mode="clip") for step in (2, 1))
     last, after, later = (tokens.take(starts + lengths + step, mode="clip") for step in (-1, 0, 1))

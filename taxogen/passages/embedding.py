@@ -12,6 +12,7 @@ from taxogen.language.languages import Language, language_for
 from taxogen.passages.context import Context, ContextModel, put_in_context
 from taxogen.passages.noise import Boilerplate, Noise, find_noise, mute_foreign, no_noise
 from taxogen.passages.svd import FEW_PASSAGES, Space, learn_space
+from taxogen.runtime.memory import release_memory
 from taxogen.stories.splitting import Parts, Timeline, index_parts, split_stories
 
 
@@ -51,6 +52,7 @@ def embed_passages(archive: Archive, recordings: list[Summary], clean: bool) -> 
     corpus, is_story = split_stories(corpus, timeline, noise, space, corpus.passage_count)
     if corpus.story_count > corpus.recording_count and corpus.passage_count < FEW_PASSAGES:
         space = learn_space(corpus, noise.muted)  # from passages that no longer span two stories
+    release_memory()
     context, context_model = put_in_context(corpus, noise.muted, space.place(corpus, noise.muted))
     model = PassageModel(archive.language.code, boilerplate, space, corpus.passage_count, context_model)
     return Passages(recordings, shards, corpus, noise, context, model, timeline.times, is_story)

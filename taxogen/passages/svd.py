@@ -9,7 +9,15 @@ from taxogen.arrays import by_rows, count_runs, times, unit_rows
 from taxogen.corpus.keys import Table, find
 from taxogen.corpus.tokenised import Corpus
 from taxogen.language.lexicon import Kind, Lexicon
-from taxogen.passages.tfidf import Ngrams, commonest, count, inverse_frequency, list_ngrams, weigh
+from taxogen.passages.tfidf import (
+    PASSAGES_AT_ONCE,
+    Ngrams,
+    commonest,
+    count,
+    inverse_frequency,
+    list_ngrams,
+    weigh,
+)
 
 # A space that is learnt from fewer passages than this largely records which words share a passage, even
 # where a passage spans two stories.
@@ -21,7 +29,6 @@ _FEATURES = 50_000
 _FITTED_PASSAGES = 24_000
 _CENTRED_PASSAGES = 4000  # whose mean is taken as the centre
 _PASSES = 3  # of power iteration
-_PASSAGES_AT_ONCE = 1000  # few enough to stay in the processor's cache
 
 _TINY = 30  # passages; below this, a word that is in only one of them is still a feature
 _LEAST_HEARD = 0.1  # if a smaller share of a recording's words is unmuted, they all count
@@ -52,7 +59,7 @@ class Space(NamedTuple):
         return by_rows(
             lambda some: self.project(count(_ngrams(corpus, heard, passages[some]), features)),
             len(passages),
-            _PASSAGES_AT_ONCE,
+            PASSAGES_AT_ONCE,
         )
 
     def project(self, counts: sparse.csr_array) -> np.ndarray:

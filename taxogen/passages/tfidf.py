@@ -5,9 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from taxogen.arrays import count_runs, offsets, owners, spans, tally
+from taxogen.arrays import count_runs, offsets, owners, slices, spans, tally
 from taxogen.corpus.keys import Table, extend, group
 from taxogen.corpus.tokenised import Corpus
+from taxogen.runtime.threads import in_threads
+
+PASSAGES_AT_ONCE = 1000  # few enough to stay in the processor's cache
 
 
 class Ngrams(NamedTuple):
@@ -20,15 +23,21 @@ class Ngrams(NamedTuple):
 
 def list_ngrams(corpus: Corpus, heard: np.ndarray, passages: np.ndarray, reach: int = 0) -> Ngrams:
     """The stems of these passages' `heard` tokens, alone and in pairs. A pair may skip `reach` tokens."""
-    starts = corpus.passage_starts[passages]
-    lengths = corpus.passage_starts[passages + 1] - starts
-    places = spans(starts, lengths)
-    kept = np.flatnonzero(heard[places])
-    places, rows = places[kept], owners(offsets(lengths))[kept]
-    stems = corpus.lexicon.stem_keys.take(corpus.tokens[places])
-    pairs = np.flatnonzero((rows[:-1] == rows[1:]) & (np.diff(places) <= 1 + reach))
-    keys = np.concatenate([stems, extend(stems[pairs], stems[pairs + 1])])
-    return Ngrams(keys, np.concatenate([rows, rows[pairs]]), len(passages))
+
+    def list_some(run: slice) -> tuple[np.ndarray, ...]:
+        starts = corpus.passage_starts[passages[run]]
+        lengths = corpus.passage_starts[passages[run] + 1] - starts
+        places = spans(starts, lengths)
+        kept = np.flatnonzero(heard[places])
+        places, rows = places[kept], run.start + owners(offsets(lengths))[kept]
+        stems = corpus.lexicon.stem_keys.take(corpus.tokens[places])
+        pairs = np.flatnonzero((rows[:-1] == rows[1:]) & (np.diff(places) <= 1 + reach))
+        return stems, extend(stems[pairs], stems[pairs + 1]), rows, rows[pairs]
+
+    stems, pairs, rows, pair_rows = zip(
+        *in_threads(list_some, slices(len(passages), PASSAGES_AT_ONCE)), strict=True
+    )
+    return Ngrams(np.concatenate(stems + pairs), np.concatenate(rows + pair_rows), len(passages))
 
 
 def commonest(ngrams: Ngrams, least: int, most: int | None = None) -> np.ndarray:

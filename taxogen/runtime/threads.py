@@ -6,7 +6,11 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
-from typing import TypeVar
+from functools import lru_cache
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    from threadpoolctl import ThreadpoolController
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -45,6 +49,12 @@ def in_threads(task: Callable[[T], R], items: Iterable[T]) -> list[R]:
 
 def repeatable() -> AbstractContextManager[object]:
     """Hold BLAS to one thread. Its rounding depends on how many it has, and the output must not."""
-    from threadpoolctl import threadpool_limits
+    return _libraries(len(sys.modules)).limit(limits=1, user_api="blas")
 
-    return threadpool_limits(1, "blas")
+
+@lru_cache(1)
+def _libraries(_module_count: int) -> "ThreadpoolController":
+    """Finding them is slow, and only an import can add one."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()

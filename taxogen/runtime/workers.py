@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 
 from taxogen.errors import ConfigError, ServiceError
 from taxogen.runtime.dask import open_cluster
+from taxogen.runtime.memory import release_memory
 from taxogen.runtime.progress import track
 from taxogen.runtime.threads import cores, on_one_core, repeatable
 
@@ -50,7 +51,9 @@ class Workers:
 
 def _run_repeatably(task: Callable[[T], R], item: T) -> R:
     with repeatable(), on_one_core():
-        return task(item)
+        result = task(item)
+    release_memory()
+    return result
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from taxogen.arrays import offsets, owners, spans, tally
+from taxogen.arrays import best_first, offsets, owners, spans, tally
 from taxogen.corpus.keys import find
 from taxogen.corpus.tokenised import Corpus
 from taxogen.language.lexicon import Kind
@@ -95,7 +95,7 @@ def _block_starts(corpus: Corpus, cues: np.ndarray, fixed: np.ndarray) -> np.nda
     sizes = np.clip(np.diff(begins) / _BLOCKS, *_BLOCK_TOKENS)
     slots = ((corpus.segment_starts[:-1] - begins[recordings]) / sizes[recordings]).astype(int)
     slots = np.cumsum(fixed | (np.diff(slots, prepend=-1) != 0))
-    order = np.lexsort((-np.where(fixed, np.inf, cues), slots))
+    order = best_first(slots, np.where(fixed, np.inf, cues))
     return order[np.diff(slots, prepend=-1) > 0]
 
 

@@ -110,7 +110,9 @@ def _standard_scale(
 ) -> Scale:
     """Likeness and the rate of cues are each standardised over the recordings, and so is their sum."""
     sums = np.zeros((5, len(sureness)))
-    for _, vectors, rates, _ in measure(tagger.cues, passages, said.T.tocsr()):
+    for _, vectors, rates, _ in measure(
+        tagger.cues, passages, said.T.tocsr(), passages.corpus.in_recordings()
+    ):
         likeness = vectors @ tagger.vectors.T
         sums += [part.sum(axis=0) for part in (likeness, rates, likeness**2, rates**2, likeness * rates)]
     moments = sums / (passages.corpus.recording_count + _EMPTY_RECORDINGS)

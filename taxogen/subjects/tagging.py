@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 from scipy import sparse
 
-from taxogen.arrays import offsets, spans, unit_rows
+from taxogen.arrays import best_first, offsets, ranks, spans, unit_rows
 from taxogen.corpus.tokenised import Corpus
 from taxogen.passages.embedding import Passages
 from taxogen.search.archive import strongest
@@ -54,7 +54,7 @@ class Scale(NamedTuple):
 
 
 class Measures(NamedTuple):
-    """Of a few recordings, each with a row."""
+    """Of a few recordings or stories, each with a row."""
 
     first: int
     vectors: np.ndarray
@@ -98,9 +98,14 @@ def tag(tagger: Tagger, passages: Passages, said: sparse.csr_array | None = None
         for id, count in zip(ids, corpus.passage_counts.tolist(), strict=True)
     }
     limits = np.array([tags[id].room for id in ids]) * (1 if tagger.scale else _SPARES)
-    for measures in measure(tagger.cues, passages, by_passage):
+    for measures in measure(tagger.cues, passages, by_passage, corpus.in_recordings()):
         block = slice(measures.first, measures.first + len(measures.vectors))
-        rows, headings, scores = _best(_scores(tagger, measures, ids[block], limits[block]), limits[block])
+        scores = _scores(tagger, measures, limits[block])
+        for row, id in enumerate(ids[block]):
+            if given := tagger.catalogued.get(id):
+                scores[row] = 0
+                scores[row, list(given)] = 1
+        rows, headings, scores = _best(scores, limits[block])
         recordings = measures.first + rows
         places = _peaks(by_passage, tagger.cues, corpus, recordings, headings)
         segments = corpus.passage_segments[places]
@@ -113,9 +118,20 @@ def tag(tagger: Tagger, passages: Passages, said: sparse.csr_array | None = None
     return tags
 
 
-def measure(cues: Cues, passages: Passages, by_passage: sparse.csr_array) -> Iterator[Measures]:
-    """`by_passage` has a row for each passage, with a 1 for each cue that it says."""
-    holdings = passages.corpus.in_recordings().T.tocsr()
+def best_headings(tagger: Tagger, passages: Passages, stories: np.ndarray, least: float) -> Iterator[int]:
+    """For each of these stories, its best heading if that has the `least` score, or else -1."""
+    corpus, members = passages.corpus, passages.corpus.in_stories()[:, stories]
+    muted = passages.noise.muted | corpus.in_passages(np.diff(members.indptr) == 0)  # to save time
+    for measures in measure(tagger.cues, passages, tagger.cues.said_in(corpus, muted).T.tocsr(), members):
+        scores = _scores(tagger, measures, np.ones(len(measures.vectors)))
+        yield from np.where(scores.max(axis=1) >= least, scores.argmax(axis=1), -1).tolist()
+
+
+def measure(
+    cues: Cues, passages: Passages, by_passage: sparse.csr_array, members: sparse.csr_array
+) -> Iterator[Measures]:
+    """Both arrays have a row for each passage, with a 1 for each cue that it says, and for its text."""
+    holdings = members.T.tocsr()
     weights, proofs = cues.weights.T.tocsr(), cues.proofs.T.tocsr()
     for first in range(0, holdings.shape[0], _RECORDINGS_AT_ONCE):
         block = holdings[first : first + _RECORDINGS_AT_ONCE]
@@ -127,7 +143,7 @@ def measure(cues: Cues, passages: Passages, by_passage: sparse.csr_array) -> Ite
         yield Measures(first, unit_rows(block @ passages.context.passages), rates, proven)
 
 
-def _scores(tagger: Tagger, measures: Measures, ids: list[str], limits: np.ndarray) -> np.ndarray:
+def _scores(tagger: Tagger, measures: Measures, limits: np.ndarray) -> np.ndarray:
     """A heading scores for being like the recording, and for each of its cues that the recording says."""
     _, vectors, rates, proven = measures
     if not (scale := tagger.scale):
@@ -137,12 +153,7 @@ def _scores(tagger: Tagger, measures: Measures, ids: list[str], limits: np.ndarr
     bars = np.clip(_BAR_BY_ROOM / limits, *_BAR_RANGE)[:, None]
     standard *= standard >= np.minimum(bars, standard.max(axis=1, keepdims=True, initial=_BEST_BAR))
     scores = standard / (standard + _HALF_SURE)
-    scores *= scores >= scale.least
-    for row, id in enumerate(ids):
-        if given := tagger.catalogued.get(id):
-            scores[row] = 0
-            scores[row, list(given)] = 1
-    return scores
+    return scores * (scores >= scale.least)
 
 
 def _best(scores: np.ndarray, limits: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -150,8 +161,8 @@ def _best(scores: np.ndarray, limits: np.ndarray) -> tuple[np.ndarray, np.ndarra
     most = min(int(limits.max(initial=0)), scores.shape[1])
     floors = np.partition(scores, -most)[:, -most, None] if most else 0
     rows, columns = np.nonzero((scores > 0) & (scores >= floors))
-    order = np.lexsort((-scores[rows, columns], rows))
-    order = order[np.arange(len(order)) - np.searchsorted(rows, rows) < limits[rows]]
+    order = best_first(rows, scores[rows, columns])
+    order = order[ranks(rows) < limits[rows]]
     return rows[order], columns[order], scores[rows[order], columns[order]]
 
 

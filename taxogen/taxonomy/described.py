@@ -10,6 +10,7 @@ from taxogen.features.vectors import TermVectors
 from taxogen.filing.matches import Matcher, Matches, match
 from taxogen.naming.phrases import HeadingPhrases, heading_phrases
 from taxogen.passages.embedding import Passages
+from taxogen.runtime.memory import release_memory
 from taxogen.runtime.spool import spooled
 from taxogen.runtime.workers import Workers
 from taxogen.search.snippets import Snippets
@@ -74,12 +75,14 @@ def gather_term_data(
     workers: Workers,
 ) -> tuple[TermData, Matches]:
     """All that the directory needs of the passages, which are too large to keep."""
+    release_memory()
+    phrases = heading_phrases(terms, snippets, passages.corpus)
     subjects, tags = find_subjects(scheme, passages, terms, snippets)
     matcher = Matcher(
         terms.names, terms.wordings, vectors.for_filing, passages.model, subjects.tagger if subjects else None
     )
+    release_memory()
     matches = match(passages, terms.nouns, terms.mentions, matcher, workers)
     matches.tags = tags
-    phrases = heading_phrases(terms, snippets, passages.corpus)
     notes = terms.earlier_terms, terms.left_out, terms.unused_edits
     return TermData(vectors, phrases, subjects, matcher, passages.corpus.passage_count, *notes), matches

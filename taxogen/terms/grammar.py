@@ -69,7 +69,7 @@ def _german(phrases: Phrases) -> np.ndarray:
     """Which end with a noun. It has a capital, unless the recogniser writes none."""
     lexicon = phrases.corpus.lexicon
     last = phrases.word(LONGEST)
-    if not phrases.caseless:
+    if not phrases.corpus.is_caseless:
         return phrases.ends_as_name | lexicon.hyphenated[last] | lexicon.digits[last]
     adjectives = np.array([is_adjective(word, lexicon.language) for word in lexicon.words], bool)
     introduced = phrases.preceded_by(lexicon.among(lexicon.language.words["before_thing"]) | adjectives)

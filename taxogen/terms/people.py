@@ -78,7 +78,7 @@ def _speaking(names: Phrases, speakers: Sequence[Iterable[str]]) -> np.ndarray:
 def _reporters(phrases: Phrases) -> np.ndarray:
     """Phrases with the name of one of the programme's own people, or a role by which they are introduced."""
     corpus, lexicon = phrases.corpus, phrases.corpus.lexicon
-    like_name = lexicon.zipf < _NAME_ZIPF if phrases.caseless else lexicon.capitals
+    like_name = lexicon.zipf < _NAME_ZIPF if corpus.is_caseless else lexicon.capitals
     like_name = like_name & (lexicon.kinds == Kind.CONTENT) | _named_stop_words(corpus)
     starts, roles = _introductions(corpus, like_name)
 
@@ -88,7 +88,7 @@ def _reporters(phrases: Phrases) -> np.ndarray:
     keys = extend(*(lexicon.lemma_keys[corpus.tokens[pairs + at]] for at in (0, 1)))
     _, name_of, uses = np.unique(keys, return_inverse=True, return_counts=True)
     staff = np.bincount(name_of, np.isin(pairs, starts), len(uses)) >= _PRESENTED * uses
-    if (roles & lexicon.among(lexicon.language.words["staff_roles"])).any() and not phrases.caseless:
+    if (roles & lexicon.among(lexicon.language.words["staff_roles"])).any() and not corpus.is_caseless:
         after = corpus.tokens.take(pairs + 2, mode="clip")
         alone = corpus.opens_sentence[pairs] & lexicon.among({"."})[after]
         staff |= np.bincount(name_of, alone, len(uses)) >= np.maximum(_SIGNED_OFF * uses, np.minimum(uses, 2))
