@@ -138,5 +138,5 @@ def test_the_declared_libraries_are_the_imported_ones():
     outside = {module.partition(".")[0] for module in modules} - sys.stdlib_module_names - {"taxogen"}
     providers = metadata.packages_distributions()
     imported = {canonicalize_name(providers[module][0]) for module in outside}
-    imported.add("chardet")  # Beautiful Soup calls it, if it is installed
+    imported |= {"chardet", "wordfreq"}  # Beautiful Soup calls the first, and we read the other's data
     assert imported == {canonicalize_name(need.name) for need in required("taxogen", ["dask"])}

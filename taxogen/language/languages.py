@@ -1,11 +1,15 @@
 """What taxogen knows about each language, and which one a text is in."""
 
+import gzip
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property
+from importlib.metadata import distribution
+from pathlib import Path
 
+import msgspec
 import numpy as np
 import Stemmer
 
@@ -83,12 +87,12 @@ class Language:
     @cached_property
     def frequencies(self) -> dict[str, float]:
         """How common each word is in general use, as log10 of its occurrences per billion words."""
-        import wordfreq
-
+        # wordfreq's list is read directly, as importing the package takes a tenth of a small build.
         code = "nb" if self.code == "no" else self.code
-        if code not in wordfreq.available_languages():
-            return {}
-        bands = wordfreq.get_frequency_list(code, "small")
+        path = Path(str(distribution("wordfreq").locate_file(f"wordfreq/data/small_{code}.msgpack.gz")))
+        _header, *bands = (
+            msgspec.msgpack.decode(gzip.decompress(path.read_bytes())) if path.exists() else [None]
+        )
         return {word: 9 - band / 100 for band, words in enumerate(bands) for word in words}
 
 

@@ -21,7 +21,7 @@ from taxogen.passages.tfidf import weigh
 from taxogen.runtime.threads import in_threads
 from taxogen.stories.stretches import stretch_lengths
 
-_BLOCKS = 350  # in a recording: some twenty for each story, so a cut lands near its place
+_BLOCKS = 300  # in a recording: some twenty for each story, so a cut lands near its place
 _BLOCK_TOKENS = 8, 80  # the least and the most that a block is meant to hold
 _WINDOW = 450  # blocks that are split at a time. This keeps time and memory linear.
 _LEAST_TOKENS = 45  # in a story: two sentences. A single one is a headline or an aside.
