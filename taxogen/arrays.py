@@ -1,6 +1,7 @@
 """Array operations that several stages use: runs laid end to end, and rows as vectors."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import TypeAlias
 
 import numpy as np
@@ -53,12 +54,18 @@ def count_runs(flags: np.ndarray, starts: np.ndarray) -> np.ndarray:
         edges = starts[runs.start : runs.stop + 1]
         return np.diff(np.searchsorted(np.flatnonzero(flags[edges[0] : edges[-1]]), edges - edges[0]))
 
-    return by_rows(count, len(starts) - 1, 1 + _BLOCK_CELLS * len(starts) // (len(flags) + 1))
+    return np.concatenate(in_threads(count, whole_runs(starts, _BLOCK_CELLS)))
 
 
 def slices(count: int, size: int) -> list[slice]:
     """`count` items in runs of at most `size`. There is at least one run."""
     return [slice(start, min(start + size, count)) for start in range(0, max(count, 1), size)]
+
+
+def whole_runs(starts: np.ndarray, size: int) -> list[slice]:
+    """The runs with these `starts`, in batches of about `size` items. There is at least one batch."""
+    firsts = np.flatnonzero(np.diff(starts[:-1] // size)) + 1
+    return [slice(*ends) for ends in pairwise([0, *firsts.tolist(), len(starts) - 1])]
 
 
 def by_rows(make: Callable[[slice], np.ndarray], count: int, size: int = _ROWS_AT_ONCE) -> np.ndarray:

@@ -12,6 +12,7 @@ from taxogen.filing.matches import Matches
 from taxogen.filing.streaming import match_the_rest
 from taxogen.run import Run
 from taxogen.runtime import cache
+from taxogen.runtime.memory import release_memory
 from taxogen.stories.splitting import index_parts
 from taxogen.taxonomy.described import Described, TermData
 from taxogen.taxonomy.model import Memory, Taxonomy
@@ -48,6 +49,7 @@ def describe_archive(describe: Describe, run: Run, earlier: Taxonomy | None = No
                 entry(set(term_data.earlier_terms)),
                 pickle.dumps((term_data, msgspec.msgpack.encode(matches))),
             )
+    release_memory()  # of the passages, before the workers need it
     for more in match_the_rest(archive, sampled, term_data.matcher, run.workers):
         matches.add(more)
     report_terms(term_data, matches)

@@ -50,6 +50,10 @@ class Groups(NamedTuple):
         sizes = self.sizes
         return Groups(self.order[np.repeat(kept, sizes)], offsets(sizes[kept]))
 
+    def between(self, first: int, end: int) -> "Groups":
+        starts = self.starts[first : end + 1]
+        return Groups(self.order[starts[0] : starts[-1]], starts - starts[0])
+
     def thinned(self, most: int) -> "Groups":
         """At most so many items of each group, evenly spread."""
         sizes = self.sizes

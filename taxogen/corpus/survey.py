@@ -14,6 +14,7 @@ from taxogen.runtime import cache
 from taxogen.runtime.workers import Workers
 
 _KEYWORDS = 16  # of a recording: enough to reach past the names in it to its subject
+_COMMONEST = 400  # of a recording's forms, among which those are sought; looking up all would be slow
 
 
 def survey(shards: Sequence[Shard], language: Language, workers: Workers) -> sparse.csr_array:
@@ -35,12 +36,20 @@ def _cached_keywords(language: str, shard: Shard) -> np.ndarray:
 def _keywords(shard: Shard, language: Language) -> np.ndarray:
     """For each recording, the stems that it says most beyond what the language does. Zeros fill a row."""
     tokens, sizes = shard.tokens(), np.array([summary.tokens for summary in shard.summaries])
-    lexicon = Lexicon(tokens.forms, language)
+    said = tally(owners(offsets(sizes)), tokens.ids, (len(sizes), len(tokens.forms)))
+    recordings = owners(said.indptr)
+    common = best_first(recordings, said.data)[ranks(recordings) < _COMMONEST]
+    forms, form_of = np.unique(said.indices[common], return_inverse=True)
+    lexicon = Lexicon([tokens.forms[form] for form in forms.tolist()], language)
     stems, stem_of = np.unique(lexicon.stem_keys, return_inverse=True)
     zipf = np.zeros(len(stems), np.float32)
     np.maximum.at(zipf, stem_of, lexicon.zipf)
-    said = np.flatnonzero((lexicon.kinds == Kind.CONTENT)[tokens.ids])
-    counts = tally(owners(offsets(sizes))[said], stem_of[tokens.ids[said]], (len(sizes), len(stems)))
+    cells = (
+        said.data[common] * (lexicon.kinds == Kind.CONTENT)[form_of],
+        (recordings[common], stem_of[form_of]),
+    )
+    counts = sparse.csr_array(cells, shape=(len(sizes), len(stems)))
+    counts.eliminate_zeros()
     rows = owners(counts.indptr)
     scores = counts.data * (np.log10(counts.data * 1e9 / sizes[rows]) - zipf[counts.indices])
     order = best_first(rows, scores)

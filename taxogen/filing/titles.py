@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from taxogen.arrays import best_first, ranks
+from taxogen.arrays import best_first, ranks, whole_runs
 from taxogen.corpus.mentions import Mentions
+from taxogen.corpus.tokenised import Corpus
 from taxogen.language.languages import Language
 from taxogen.language.scripts import IS_UNSPACED
 from taxogen.passages.embedding import Passages
+from taxogen.runtime.threads import in_threads
 from taxogen.terms.nouns import NounPhrases
 from taxogen.terms.people import is_person
 from taxogen.terms.ranking import specificity
@@ -25,6 +27,7 @@ _LENGTH_POWER, _FULL_LENGTH = 1.1, 3  # of its number of words, up to this many
 _FIRST_NAME = 0.3  # "Julia" tells a reader nothing
 _SPECIFICITY_POWER = 0.3  # everyday words such as "number" say little
 
+_MENTIONS_AT_ONCE = 700_000  # bounds memory
 _CONSIDERED = 14  # phrases for each story, before those that repeat a better one's words are dropped
 _KEPT = 8  # enough for a title and keywords, after the owner has blocked a few
 _SAME_LETTERS = 5  # words that start alike count as one: "Nigeria", "Nigerians"
@@ -40,49 +43,64 @@ class KeyPhrases(NamedTuple):
     place: int  # the token at which the best is first said, or else the story's first
 
 
+class _Choices(NamedTuple):
+    """Phrases that stories say, with an item for each such pair."""
+
+    stories: np.ndarray
+    phrases: np.ndarray
+    places: np.ndarray  # of its first mention there
+    weights: np.ndarray
+
+    def best(self) -> "_Choices":
+        """A few for each story in turn, best first. The earlier wins a tie."""
+        order = np.argsort(self.places.astype(np.int64) << 32 | self.phrases)
+        order = order[best_first(self.stories[order], self.weights[order])]
+        order = order[ranks(self.stories[order]) < _CONSIDERED]
+        return _Choices(*(column[order] for column in self))
+
+
 def key_phrases(passages: Passages, nouns: NounPhrases, mentions: Mentions) -> list[KeyPhrases]:
     """For each of the corpus's stories. `mentions` are those of the archive's key terms."""
-    corpus, phrases, merit = passages.corpus, nouns.phrases, nouns.merit
-    places, labels = nouns.in_corpus(phrases.places.order), phrases.places.labels
-    begins = corpus.segment_starts[corpus.story_segments]
-    stories = corpus.story_of[corpus.passage_at(places)]
-    firsts = phrases.places.changes(stories)  # a phrase's first mention in a story
-    counts = np.diff(np.flatnonzero(firsts), append=len(firsts))
-    stories, labels, places = stories[firsts], labels[firsts], places[firsts]
-
-    rarity = np.log((corpus.story_count + 1) / (np.bincount(labels, minlength=len(phrases)) + 0.5))
-    worth = (
-        rarity**_RARITY_POWER
-        * merit**_MERIT_POWER
-        * np.minimum(phrases.lengths, _FULL_LENGTH) ** _LENGTH_POWER
-    )
-    worth *= specificity(phrases) ** _SPECIFICITY_POWER
-    person, first_name = is_person(phrases)
-    worth[first_name] *= _FIRST_NAME
-    in_lead = places - begins[stories] < _LEAD_TOKENS
-    # A full name that is said just once is more often the reporter's than the subject's.
-    is_term = np.isin(places, mentions.places, kind="table") & ~(person & (phrases.lengths > 1))[labels]
-    counts = counts - 1 + np.where(is_term, _FIRST_OF_TERM, _FIRST_MENTION)
-    weights = counts * (1 + _LEAD_BONUS * in_lead) * worth[labels]
-
-    order = np.argsort(places.astype(np.int64) * len(phrases) + labels)  # the earlier wins a tie
-    order = order[best_first(stories[order], weights[order])]
-    order = order[ranks(stories[order]) < _CONSIDERED]
-    used = np.bincount(labels[order], minlength=len(phrases)) > 0
-    spellings = dict(zip(np.flatnonzero(used).tolist(), phrases.only(used).spellings(), strict=True))
+    corpus, choices = passages.corpus, _best_choices(passages.corpus, nouns, mentions)
+    used = np.bincount(choices.phrases, minlength=len(nouns.phrases)) > 0
+    spellings = dict(zip(np.flatnonzero(used).tolist(), nouns.phrases.only(used).spellings(), strict=True))
     roots = {text: _roots(text) for text in spellings.values()}
-    texts = [spellings[label] for label in labels[order].tolist()]
-    weights, places = weights[order].round(2).tolist(), places[order].tolist()
+    texts = [spellings[phrase] for phrase in choices.phrases.tolist()]
+    weights, places = choices.weights.round(2).tolist(), choices.places.tolist()
+    edges = np.searchsorted(choices.stories, np.arange(corpus.story_count + 1)).tolist()
     found = []
-    edges = np.searchsorted(stories[order], np.arange(corpus.story_count + 1)).tolist()
-    for begin, (first, last) in zip(begins.tolist(), pairwise(edges), strict=False):
+    for begin, (first, last) in zip(
+        corpus.segment_starts[corpus.story_segments].tolist(), pairwise(edges), strict=False
+    ):
         kept = [first + at for at in _distinct([roots[text] for text in texts[first:last]])][:_KEPT]
-        found.append(
-            KeyPhrases(
-                [texts[at] for at in kept], [weights[at] for at in kept], places[kept[0]] if kept else begin
-            )
-        )
+        place = places[kept[0]] if kept else begin
+        found.append(KeyPhrases([texts[at] for at in kept], [weights[at] for at in kept], place))
     return found
+
+
+def _best_choices(corpus: Corpus, nouns: NounPhrases, mentions: Mentions) -> _Choices:
+    phrases, begins = nouns.phrases, corpus.segment_starts[corpus.story_segments]
+    person, first_name = is_person(phrases)
+    worth = nouns.merit**_MERIT_POWER * np.minimum(phrases.lengths, _FULL_LENGTH) ** _LENGTH_POWER
+    worth *= specificity(phrases) ** _SPECIFICITY_POWER * np.where(first_name, _FIRST_NAME, 1)
+    # A full name that is said just once is more often the reporter's than the subject's.
+    may_be_term, starts_term = ~(person & (phrases.lengths > 1)), np.zeros(len(corpus.tokens), bool)
+    starts_term[mentions.places] = True
+
+    def choose(some: slice) -> _Choices:
+        said = phrases.places.between(some.start, some.stop)
+        places = nouns.in_corpus(said.order)
+        stories = corpus.story_of[corpus.passage_at(places)]
+        firsts = np.flatnonzero(said.changes(stories))  # a phrase's first mention in a story
+        stories, places, own = stories[firsts], places[firsts], said.labels[firsts]
+        rarity, labels = np.log((corpus.story_count + 1) / (np.bincount(own) + 0.5))[own], some.start + own
+        first = np.where(starts_term[places] & may_be_term[labels], _FIRST_OF_TERM, _FIRST_MENTION)
+        counts = np.diff(firsts, append=len(said.order)) - 1 + first
+        lead = 1 + _LEAD_BONUS * (places - begins[stories] < _LEAD_TOKENS)
+        return _Choices(stories, labels, places, counts * lead * worth[labels] * rarity**_RARITY_POWER).best()
+
+    parts = in_threads(choose, whole_runs(phrases.places.starts, _MENTIONS_AT_ONCE))
+    return _Choices(*map(np.concatenate, zip(*parts, strict=True))).best()
 
 
 def _roots(text: str) -> set[str]:

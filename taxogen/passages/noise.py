@@ -83,13 +83,15 @@ def find_noise(corpus: Corpus, boilerplate: Boilerplate | None = None) -> tuple[
 
 def mute_foreign(noise: Noise, corpus: Corpus, languages: Sequence[str | None]) -> Noise:
     """Also mute the function words of each recording that is not in the archive's language."""
-    muted, lexicon = noise.muted, corpus.lexicon
-    sizes = np.diff(corpus.segment_starts[corpus.recording_segments])
+    muted, lexicon, edges = noise.muted, corpus.lexicon, corpus.segment_starts[corpus.recording_segments]
     for code in sorted({code for code in languages if code} - {lexicon.language.code}):
-        foreign = Lexicon(lexicon.forms, language_for(code))
+        recordings = np.flatnonzero([language == code for language in languages])
+        places = spans(edges[recordings], np.diff(edges)[recordings])
+        forms, form_of = np.unique(corpus.tokens[places], return_inverse=True)
+        foreign = Lexicon([lexicon.forms[form] for form in forms.tolist()], language_for(code))
         function_words = (foreign.kinds != Kind.CONTENT) | foreign.among(foreign.language.words["fillers"])
-        spoken = np.repeat([language == code for language in languages], sizes)
-        muted = muted | (spoken & corpus.per_token(function_words & (lexicon.kinds == Kind.CONTENT)))
+        muted = muted.copy()
+        muted[places[(function_words & (lexicon.kinds[forms] == Kind.CONTENT))[form_of]]] = True
     return noise._replace(muted=muted)
 
 

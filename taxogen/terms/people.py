@@ -83,12 +83,17 @@ def _reporters(phrases: Phrases) -> np.ndarray:
     starts, roles = _introductions(corpus, like_name)
 
     # Each pair of words that is often introduced, wherever it is said
-    is_name = corpus.per_token(like_name)
-    pairs = np.flatnonzero(is_name[:-1] & is_name[1:])
+    has_reporters = (
+        roles & lexicon.among(lexicon.language.words["staff_roles"])
+    ).any() and not corpus.is_caseless
+    is_first = like_name & (
+        has_reporters | np.isin(lexicon.lemma_keys, lexicon.lemma_keys[corpus.tokens[starts]])
+    )
+    pairs = np.flatnonzero(corpus.per_token(is_first)[:-1] & corpus.per_token(like_name)[1:])
     keys = extend(*(lexicon.lemma_keys[corpus.tokens[pairs + at]] for at in (0, 1)))
     _, name_of, uses = np.unique(keys, return_inverse=True, return_counts=True)
     staff = np.bincount(name_of, np.isin(pairs, starts), len(uses)) >= _PRESENTED * uses
-    if (roles & lexicon.among(lexicon.language.words["staff_roles"])).any() and not corpus.is_caseless:
+    if has_reporters:  # who are known by their sign-offs too
         after = corpus.tokens.take(pairs + 2, mode="clip")
         alone = corpus.opens_sentence[pairs] & lexicon.among({"."})[after]
         staff |= np.bincount(name_of, alone, len(uses)) >= np.maximum(_SIGNED_OFF * uses, np.minimum(uses, 2))
