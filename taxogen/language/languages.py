@@ -90,9 +90,9 @@ class Language:
         # wordfreq's list is read directly, as importing the package takes a tenth of a small build.
         code = "nb" if self.code == "no" else self.code
         path = Path(str(distribution("wordfreq").locate_file(f"wordfreq/data/small_{code}.msgpack.gz")))
-        _header, *bands = (
-            msgspec.msgpack.decode(gzip.decompress(path.read_bytes())) if path.exists() else [None]
-        )
+        if not path.exists():
+            return {}
+        _header, *bands = msgspec.msgpack.decode(gzip.decompress(path.read_bytes()))
         return {word: 9 - band / 100 for band, words in enumerate(bands) for word in words}
 
 

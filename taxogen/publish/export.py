@@ -31,7 +31,7 @@ def export(
     """Write one of `FORMATS` to `output`, or else to standard output.
 
     The chapter formats give a file for each recording, in the folder `output` (by default SITE-chapters),
-    unless `recording` names just one. `base_url` is where the site is published.
+    unless `recording` names just one. `base_url` is where the site is published, if not at its own `url`.
     """
     if format not in FORMATS:
         raise ConfigError(f"Unknown format {format!r}. Choose from {', '.join(FORMATS)}.")
@@ -40,6 +40,7 @@ def export(
     if recording is not None and format not in _CHAPTER_FORMATS:
         raise ConfigError(f"--recording goes with the formats {', '.join(_CHAPTER_FORMATS)}.")
     outline = Outline(load(site))
+    base_url = base_url or outline.taxonomy.url
     base = quote(base_url.rstrip("/"), safe=":/%@~+[]") + "/" if base_url else ""
     if format in _TREE_FORMATS:
         _put(_TREE_FORMATS[format](outline, base), output)

@@ -72,17 +72,16 @@ def write_pages(
     templates: str | Path | None = None,
     media: MediaMode = "copy",
     about: str | Path | None = None,
-    url: str | None = None,
 ) -> None:
     """The shards must hold exactly the recordings in `taxonomy.entries`; `folder` holds their media.
 
-    `about` is a Markdown file, and `url` is the site's public address, ending in a slash.
+    `about` is a Markdown file.
     """
-    draft = site.draft
+    draft, url = site.draft, taxonomy.url
     outline = Outline(taxonomy)
     browse, is_archive = Browse(outline), taxonomy.kind == "archive"
     menu = ["index", *["recordings"] * is_archive, *browse.facets, "map", "a-z", *["about"] * bool(about)]
-    theme, assets = load_theme(taxonomy, Path(templates) if templates else None, menu, url)
+    theme, assets = load_theme(taxonomy, Path(templates) if templates else None, menu)
     players = gather_media(taxonomy.entries, folder, media, draft)
     items, names = Items(outline, players), names_by_volume(outline, browse, site.volumes)
     # Workers render the pages whose number grows with the archive. Meanwhile this process does the rest.
@@ -119,14 +118,11 @@ def publish(
     templates: str | Path | None = None,
     media: MediaMode = "copy",
     about: str | Path | None = None,
-    url: str | None = None,
     extra_files: Mapping[str, bytes] | None = None,
 ) -> None:
     """Write the whole site of a finished taxonomy."""
     with publishing(Path(site), shards, workers or Workers()) as site_draft:
-        write_pages(
-            site_draft, taxonomy, folder=folder, templates=templates, media=media, about=about, url=url
-        )
+        write_pages(site_draft, taxonomy, folder=folder, templates=templates, media=media, about=about)
         for name, content in (extra_files or {}).items():
             site_draft.draft.write(name, content)
 

@@ -59,6 +59,7 @@ def open_build(
             def publish(taxonomy: Taxonomy) -> None:
                 if taxonomy.memory:
                     taxonomy.memory.method, taxonomy.memory.choices = run.method, choices
+                taxonomy.url = settings.url or ""
                 media_folder = folder if folder.is_dir() else folder.parent
                 write_pages(
                     draft,
@@ -67,7 +68,6 @@ def open_build(
                     templates=settings.templates,
                     media=settings.media,
                     about=settings.about,
-                    url=settings.url,
                 )
                 published.append(taxonomy)
 

@@ -146,6 +146,7 @@ class Taxonomy(Struct, kw_only=True):
     format: int = FORMAT
     kind: Literal["archive", "call types"] = "archive"
     language: str = "en"
+    url: str = ""  # where the site is published, if that is known
     root: Category  # its name is the site's title
     entries: Mapping[str, Entry] = {}  # by recording id. A large archive's are on disk, and read-only
     redirects: dict[str, str] = {}  # from a retired category id to a current one

@@ -82,7 +82,8 @@ class Archive:
         groups = [recordings[at : at + size] for at in range(0, len(recordings), size)]
         return [write_shard(self.cache / xxh3_64_hexdigest(msgspec.msgpack.encode(g)), g) for g in groups]
 
-    def publish(self, site=None, **options):
+    def publish(self, site=None, url="", **options):
+        self.taxonomy.url = url
         options.setdefault("shards", self.shards())
         publish(self.taxonomy, site or self.site, folder=self.folder, **options)
         return site or self.site

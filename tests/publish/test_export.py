@@ -132,6 +132,16 @@ def test_ohms(archive, exported):
     ]
 
 
+def test_links_lead_to_the_sites_own_address_unless_another_is_given(archive, capsys):
+    site = archive.publish(url="https://radio.example/")
+    for given, expected in (
+        (None, "https://radio.example/"),
+        ("https://other.example", "https://other.example/"),
+    ):
+        export(site, "skos", base_url=given)
+        assert f"<{expected}categories/" in capsys.readouterr().out
+
+
 def test_errors_name_their_cause(archive):
     for entry in archive.taxonomy.entries.values():
         entry.chapters = []

@@ -52,7 +52,7 @@ class Theme:
 
 
 def load_theme(
-    taxonomy: Taxonomy, overrides: Path | None, menu: Sequence[str], url: str | None
+    taxonomy: Taxonomy, overrides: Path | None, menu: Sequence[str]
 ) -> tuple[Theme, dict[str, bytes]]:
     """The theme, and the assets to copy into the site. `menu` names pages, less their `.html`."""
     if overrides and not overrides.is_dir():
@@ -75,7 +75,7 @@ def load_theme(
         "interface_language": language if translated or language in own else "en",
         "calls": taxonomy.kind == "call types",
         "menu": [(page, strings[_LABELS.get(page, page)]) for page in menu],
-        "url": url,
+        "url": taxonomy.url or None,
     }
     assets["assets/strings.js"] = b"const taxogenStrings = %b;\n" % json.encode(strings)
     key = cache.key(sources, site, strings)
