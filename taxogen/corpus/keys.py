@@ -69,7 +69,7 @@ class Groups(NamedTuple):
         return np.add.reduceat(values, self.starts[:-1], dtype=np.float64)
 
     def changes(self, holders: np.ndarray) -> np.ndarray:
-        """Which items are their group's first with that holder. Holders must not fall within a group."""
+        """Which items are their group's first with that holder. Within a group, holders must be in order."""
         changed = np.ones(len(holders), bool)
         changed[1:] = holders[1:] != holders[:-1]
         changed[self.starts[:-1]] = True

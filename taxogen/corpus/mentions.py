@@ -26,11 +26,13 @@ class Mentions(NamedTuple):
         return Mentions(*(column[kept] for column in self))
 
     def thinned(self, most: int) -> "Mentions":
-        """About so many of each term's mentions, at most. Where each is said decides whether it is kept."""
+        """About so many of each term's mentions, at most. They are drawn by lot."""
         counts = np.zeros(self.terms.max(initial=0) + 1, np.int32)
         np.add.at(counts, self.terms, 1)
-        steps = -(-counts // most)
-        return self.only(np.flatnonzero(self.places % steps[self.terms] == 0))
+        # Places are hashed, since in scripted speech they can be evenly spaced.
+        lots = self.places.astype(np.uint32) * np.uint32(0x9E3779B1)
+        limits = (most / np.maximum(counts, most) * np.iinfo(np.uint32).max).astype(np.uint32)
+        return self.only(np.flatnonzero(lots <= limits[self.terms]))
 
     def by_passage(self, corpus: Corpus, term_count: int) -> sparse.csr_array:
         return tally(self.terms, corpus.passage_at(self.places), (term_count, corpus.passage_count))

@@ -23,7 +23,7 @@ GROWTH = 1.02
 
 _DRAWN = 0.8  # of the sample is drawn by lot. The rest is for the subjects that the draw missed
 _SHARED = 3  # recordings with one keyword may be a subject
-_NEW_SUBJECT = 10  # the neglect that is worth learning again for: five recordings that share two new keywords
+_NEW_SUBJECT = 10  # a `_neglect` that is worth learning again for: 5 recordings with 2 new keywords each
 # A subject is learnt from this many recordings, and this share of the sample, if it has so much.
 _SUBJECT_RECORDINGS, _SUBJECT_SHARE = 5, 0.005
 
@@ -64,7 +64,7 @@ def choose_sample(archive: Archive, workers: Workers, earlier: StoredSample | No
 
 
 def _neglect(subjects: sparse.csr_array, sampled: np.ndarray) -> np.ndarray:
-    """For each keyword, how badly the sample lacks it.
+    """For each keyword, how many unsampled keywords its recordings have in all; less, if some are sampled.
 
     One keyword can be absent by chance. The recordings of an absent subject have several such.
     """

@@ -12,7 +12,7 @@ class StoredSample(Struct):
     archive_tokens: int  # the size of the whole archive at that time
     inputs: str = ""  # a hash of the recordings and the settings that the terms came from
     carried: list[str] = []  # hashes of the terms that were kept from the site before
-    missed: int = 0  # the greatest neglect of any keyword
+    missed: int = 0  # how badly it lacks the subject that it lacks most; see sample.py
 
 
 class Held(Struct):

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from itertools import compress
+from itertools import compress, islice
 from typing import NamedTuple
 
 import msgspec
@@ -117,7 +117,9 @@ def match(
     fits = np.einsum("ij,ij->i", context.stories.vectors, vectors[terms]).clip(0, 1) * (terms >= 0)
     headings = better_headings(passages, fits, passages.is_story & ~alone, matcher.tagger)
 
-    for term, score, moment in zip(best.terms.tolist(), scores.tolist(), quoted, strict=False):
+    for term, score, moment in zip(
+        best.terms.tolist(), scores.tolist(), islice(quoted, len(scores)), strict=True
+    ):
         matches.moments.setdefault(term, []).append((score, moment))
     stories = describe_stories(passages, terms, fits, headings, keys, list(quoted))
     by_recording: dict[str, list[Story]] = {}

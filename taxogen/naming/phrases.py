@@ -11,7 +11,7 @@ from taxogen.corpus.tokenised import Corpus
 from taxogen.naming.usage import judge_phrases
 from taxogen.search.archive import strongest
 from taxogen.search.snippets import Snippets
-from taxogen.subjects.own_names import Phrases
+from taxogen.subjects.own_names import NamePhrases
 from taxogen.terms.chosen import Terms
 
 _SNIPPETS = 16  # of each term: its best, where it is the subject and no aside
@@ -29,9 +29,9 @@ class HeadingPhrases(NamedTuple):
     shares: sparse.csr_array  # for each term, the part of its best snippets that has each phrase
     spread: np.ndarray  # the number of passages that each phrase is in
 
-    def passable(self) -> Phrases:
+    def passable(self) -> NamePhrases:
         kept = np.flatnonzero(self.merit >= _PASSABLE)
-        return Phrases([self.printed[at] for at in kept.tolist()], self.shares[:, kept])
+        return NamePhrases([self.printed[at] for at in kept.tolist()], self.shares[:, kept])
 
 
 def heading_phrases(chosen: Terms, snippets: Snippets, corpus: Corpus) -> HeadingPhrases:

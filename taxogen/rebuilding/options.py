@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import Any, NamedTuple, cast
 
 import msgspec
-from xxhash import xxh3_128
 
 from taxogen.config.settings import BUNDLED, NO_SUBJECTS, Settings
 from taxogen.config.toml_files import check_confined, read_layer
@@ -203,15 +202,7 @@ def _listed(names: Sequence[str]) -> Sequence[str]:
 
 
 def _seal(site: Path) -> str:
-    """The `fingerprint` of the taxonomy's bytes, which may be too many to hold. Notes keep it for good."""
-    path = site / store.FILE_NAME
-    size = path.stat().st_size
-    code, width = (0xC4, 1) if size < 1 << 8 else (0xC5, 2) if size < 1 << 16 else (0xC6, 4)
-    digest = xxh3_128(bytes([0x91, code]) + size.to_bytes(width))  # MessagePack for "a list of one binary"
-    with path.open("rb") as file:
-        while block := file.read(1 << 20):
-            digest.update(block)
-    return digest.hexdigest()
+    return fingerprint((site / store.FILE_NAME).read_bytes())
 
 
 def _notes_folder() -> Path:

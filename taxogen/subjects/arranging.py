@@ -9,14 +9,14 @@ from taxogen.clustering.shape import MAX_CHILDREN, bound, fold, make_browsable
 from taxogen.clustering.tree import NONE, Node
 from taxogen.subjects.evidence import Subjects
 from taxogen.subjects.hierarchy import follow_hierarchy
-from taxogen.subjects.own_names import Phrases, dissolve_nameless, prefer_proper_names
+from taxogen.subjects.own_names import NamePhrases, dissolve_nameless, prefer_proper_names
 from taxogen.subjects.popular import add_popular_shelves, drop_only_children, move_terms, suited_terms
 from taxogen.subjects.shelving import name_topics, shelve
 from taxogen.subjects.tagging import Tags
 
 
 def arrange(
-    topics: Node, minutes: np.ndarray, phrases: Phrases, subjects: Subjects, tags: Collection[Tags]
+    topics: Node, minutes: np.ndarray, phrases: NamePhrases, subjects: Subjects, tags: Collection[Tags]
 ) -> Node:
     """`minutes` is how much speech each term stands for."""
     if subjects.listing:

@@ -1,5 +1,6 @@
 """Checking a shelved tree against the archive's own phrases, which name whatever no heading does."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ _DOMINANT = 0.65  # for a proper name to be its whole subject
 _LEAST_TERMS, _LEAST_SHARE = 5, 0.1  # of a shelf's terms; a topic with less than both is not listed there
 
 
-class Phrases(NamedTuple):
+class NamePhrases(NamedTuple):
     """Those that would pass for a name."""
 
     texts: list[str]
@@ -28,12 +29,13 @@ class Phrases(NamedTuple):
         return {node: (sums.indices[span], sums.data[span]) for node, span in zip(nodes, spans, strict=True)}
 
     def not_in(self, names: Sequence[str], phrases: np.ndarray) -> list[str]:
-        """Those of these phrases that are no part of any of the names."""
+        """The phrases that no name has at the start of a word: "Art" is in Arts, not in Earth."""
         taken = " ".join(names).lower()
-        return [self.texts[at] for at in phrases if self.texts[at].lower() not in taken]
+        texts = (self.texts[at] for at in phrases)
+        return [text for text in texts if not re.search(f"(?<![a-z]){re.escape(text.lower())}", taken)]
 
 
-def prefer_proper_names(root: Node, names: Sequence[Sequence[str]], phrases: Phrases) -> None:
+def prefer_proper_names(root: Node, names: Sequence[Sequence[str]], phrases: NamePhrases) -> None:
     """Below the front page, take the heading off a distinct topic about one named thing.
 
     An article on Kenya fits East Africa, but is better called Kenya. `names` are each heading's.
@@ -48,7 +50,7 @@ def prefer_proper_names(root: Node, names: Sequence[Sequence[str]], phrases: Phr
             shelf.heading = NONE
 
 
-def dissolve_nameless(root: Node, names: Sequence[Sequence[str]], phrases: Phrases) -> None:
+def dissolve_nameless(root: Node, names: Sequence[Sequence[str]], phrases: NamePhrases) -> None:
     """Replace each topic of a top heading by its parts, unless a phrase tells it from the rest there.
 
     Such a topic is general talk or leftovers, and would be named for one part of it.

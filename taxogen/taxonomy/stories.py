@@ -21,7 +21,10 @@ _KEYWORDS = 6  # as many as fit on a line
 
 
 class ChapterMaker:
-    """`shelves` has the category id of each subject heading that is in the directory."""
+    """Turns a recording's stories into chapters, each with its title and category.
+
+    `shelves` has the category id of each subject heading that is in the directory.
+    """
 
     def __init__(
         self,

@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-from collections.abc import Collection
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -12,24 +11,22 @@ from taxogen.transcripts import filenames
 from taxogen.transcripts.cleaning import unescape
 
 _LINK = re.compile(r"(?i)<link\s[^<>]*+>")
+_COMMENT = re.compile(r"(?s)<!--.*?(?:-->|\Z)")
 _SHEET = re.compile(r"""(?i)\shref\s*=\s*["']?([^"'?#]+?\.css)\b""")
 _NOT_IN_FORCE = re.compile(r"""(?i)\smedia\s*=\s*["']?print["'\s>]|\srel\s*=[^=]*\balternate\b""")
 
 
-def needed_by(folder: Path, file: str, available: Collection[str]) -> list[str]:
-    """Those of the `available` files that `file` needs. All are paths below the folder."""
-    wanted = []
+def needed_by(folder: Path, file: str) -> list[str]:
+    """The files that `file` would use, whether or not they are there. All paths count from the folder."""
     if file.endswith("text"):
-        wanted = [file.removesuffix("text") + table for table in filenames.KALDI_TABLES]
-    elif filenames.extension(file) in filenames.WEB_PAGES:
-        wanted = _linked_sheets(folder, file)
-    return [path for path in wanted if path in available]
+        return [file.removesuffix("text") + table for table in filenames.KALDI_TABLES]
+    return _linked_sheets(folder, file) if filenames.extension(file) in filenames.WEB_PAGES else []
 
 
 def _linked_sheets(folder: Path, page: str) -> list[str]:
     """In the page's order. An address that starts with a slash counts from the folder."""
     try:
-        links = _LINK.findall(read_text(folder / page))
+        links = _LINK.findall(_COMMENT.sub("", read_text(folder / page)))
     except InputError:  # the reader reports it
         return []
     sheets = (_SHEET.search(link) for link in links if not _NOT_IN_FORCE.search(link))

@@ -9,18 +9,20 @@ from taxogen.transcripts import filenames
 _REMEDY = "unpack it, or add it to `exclude` in taxogen.toml"
 
 
-def unread_speech(container: Path, names: Collection[str]) -> str | None:
-    """What to say of it, unless it is known to hold no transcript but those that the folder `names` too."""
+def unread_speech(container: Path, present: Collection[tuple[str, int]]) -> str | None:
+    """What to say of it, unless it is known to hold no transcript but those `present`, by name and size."""
     import zipfile
 
     try:
         with zipfile.ZipFile(container) as archive:
-            members = {path.replace("\\", "/").rpartition("/")[2] for path in archive.namelist()}
+            members = {
+                (m.filename.replace("\\", "/").rpartition("/")[2], m.file_size) for m in archive.infolist()
+            }
     except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError):
         return f"is a compressed file, which may hold transcripts; {_REMEDY}"
-    if MANIFEST in members:  # a site
+    if MANIFEST in dict(members):  # a site
         return None
-    unread = sorted(name for name in members.difference(names) if _may_hold_speech(name))
+    unread = sorted(name for name, _ in members.difference(present) if _may_hold_speech(name))
     return f"is a zip file that holds {filenames.printable(unread[0])}; {_REMEDY}" if unread else None
 
 

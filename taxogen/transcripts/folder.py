@@ -69,7 +69,7 @@ def _leave_out(listing: Listing, choice: Choice, companions: dict[str, str]) -> 
 def _sort_files(listing: Listing, sizes: dict[str, int], named: Container[str]) -> list[str]:
     """List the media and sidecars, and return what may be transcripts. A `named` file is never clutter."""
     names = {file: file.rpartition("/")[2] for file in sorted(sizes)}
-    present = set(names.values())
+    present = {(name, sizes[file]) for file, name in names.items()}
     transcripts = []
     for file, name in names.items():
         kind = filenames.extension(name)
@@ -103,7 +103,9 @@ def _sources(
     auxiliary = {file for file in sizes if filenames.is_auxiliary(file.rpartition("/")[2])}
     sources = []
     for id, own in sorted(groups.items()):
-        needed = [other for file in own if auxiliary for other in needed_by(folder, file, auxiliary)]
+        needed = [
+            other for file in own if auxiliary for other in needed_by(folder, file) if other in auxiliary
+        ]
         files = dict.fromkeys(own + needed)
         paths, size = tuple(folder / file for file in files), sum(sizes[file] for file in files)
         sources.append(TranscriptFiles(id, paths, size, not included.isdisjoint(own)))
@@ -168,11 +170,11 @@ def _stays_inside(link: Path, root: Path) -> bool:
 
 
 def _neighbours(file: Path) -> Iterator[tuple[str, int]]:
-    """The file, with the media and sidecars that may belong to it."""
+    """The file, with those that it needs, and the media and sidecars that may belong to it."""
     yield file.name, file.stat().st_size
     root = file.parent.resolve()
-    for path in file.parent.iterdir():
-        name = path.name
-        belongs = filenames.is_media(name) or filenames.is_sidecar(name) or filenames.is_auxiliary(name)
-        if belongs and name != file.name and name[0] != "." and path.is_file() and _stays_inside(path, root):
+    names = (path.name for path in file.parent.iterdir())
+    beside = (name for name in names if filenames.is_media(name) or filenames.is_sidecar(name))
+    for name in sorted({*beside, *needed_by(file.parent, file.name)} - {file.name}):
+        if name[0] != "." and (path := file.parent / name).is_file() and _stays_inside(path, root):
             yield name, path.stat().st_size

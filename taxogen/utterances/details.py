@@ -26,6 +26,11 @@ page painter park parks pool pope powers price prince rice rich rivers sharp shi
 small smart snow sparks steel strong summers waters weeks wells west white wild winter winters wise wood
 woods young
 """
+_FULL_NAME = " ".join(f"(?:{'|'.join(names.split())})" for names in (_GIVEN_NAMES, _SURNAMES))
+# After one of these, such a pair is no name: "the bill page", "I will cook".
+_NAME_MAY_START = "".join(
+    rf"(?<!\b{word} )" for word in ("the", "a", "my", "your", "our", "their", "i", "we")
+)
 _DETAILS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
@@ -34,7 +39,7 @@ _DETAILS = [
         rf"\b(?:mein name ist|ich heiße|me llamo|mi nombre es|je m'appelle|mi chiamo|meu nome é)\b{_REST}",
         r"(?:我叫|我姓|名字是|密码是|密碼是|地址是|住在)(?P<detail>[^，。？！,]+)",
         rf"(?P<detail>(?:\b(?!(?:the|a|my|to|i)\b)\w+ ){{1,2}}(?:{_STREETS})\b)",
-        rf"\b(?P<detail>(?:{'|'.join(_GIVEN_NAMES.split())}) (?:{'|'.join(_SURNAMES.split())}))\b",
+        rf"\b{_NAME_MAY_START}(?P<detail>{_FULL_NAME})\b",
         r"(?<!\S)(?P<detail>(?:\S+ ){0,3}(?:dot \S+|\S*@\S*|\S*\.(?:com|org|net)\b|(?:com|org)\b))",
     )
 ]

@@ -24,7 +24,6 @@ _NO_GAP = 0.135  # two types are one if this share of the smaller's neighbours a
 _MISFITS = 3000  # rows that are searched at once for the types that the sample missed
 _MISFIT_SHARE = 1 / 8  # and at most this share of all rows
 _DISTINCT = 0.5  # a rare type must be less similar than this to every known one
-_ROWS_AT_ONCE = 512
 
 
 def group(vectors: Rows, volumes: np.ndarray, settings: UtteranceSettings) -> tuple[Rows, Filing]:
@@ -112,9 +111,7 @@ def _discover(
 
 def _neighbours(vectors: np.ndarray) -> sparse.csr_array:
     """Each row's weights for its nearest rows, itself among them."""
-    starts = range(0, len(vectors), _ROWS_AT_ONCE)
-    parts = in_threads(lambda at: nearest(vectors[at : at + _ROWS_AT_ONCE], vectors, _NEIGHBOURS), starts)
-    graph = sparse.vstack(parts, "csr")
+    graph = nearest(vectors, vectors, _NEIGHBOURS)
     similarity = graph.data.reshape(len(vectors), -1)
     closest = np.sort(similarity, axis=1)[:, -2:][:, :1]  # the row itself is first
     weights = np.exp((np.minimum(similarity, closest) - closest) / _FALL) * (similarity > HOMELESS)

@@ -77,3 +77,9 @@ def test_phrases_are_those_of_a_scan(said, least):
     assert {text: some.tolist() for text, some in zip(found.spellings(), places, strict=False)} == {
         text: some for text, some in scan(said).items() if len(some) >= least
     }
+
+
+def test_thinning_keeps_some_of_evenly_spaced_mentions_and_all_of_a_few():
+    terms, places = np.repeat([0, 1], [3000, 7]), 20 * np.arange(3007) + 3
+    many, few = np.bincount(mentions.Mentions(terms, places, terms).thinned(200).terms)
+    assert 150 < many < 250 and few == 7

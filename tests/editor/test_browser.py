@@ -282,7 +282,9 @@ def test_undoing_everything_gives_back_the_first_site(screen, editor):
     screen.says("Undone")
     screen.publish()
     after = editor.files()
-    assert [name for name in before | after if before.get(name) != after.get(name)] == []
+    # An address that was published meanwhile stays, as a redirect, and so the manifest lists it.
+    assert all(b'http-equiv="refresh"' in after[name] for name in after.keys() - before.keys())
+    assert {name for name in before if before[name] != after.get(name)} <= {"taxogen-manifest.json"}
     assert not editor.file.exists()
 
 

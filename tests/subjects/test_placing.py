@@ -9,7 +9,7 @@ from scipy import sparse
 from taxogen.clustering.tree import NONE, Node
 from taxogen.subjects.dividing import divide
 from taxogen.subjects.fitting import Fitter
-from taxogen.subjects.own_names import Phrases, dissolve_nameless, prefer_proper_names
+from taxogen.subjects.own_names import NamePhrases, dissolve_nameless, prefer_proper_names
 from taxogen.subjects.shelving import shelve
 
 FARMING, CROPS, LIVESTOCK, SPORT, GOLF = range(5)
@@ -74,7 +74,7 @@ def test_when_a_part_leaves_its_topic(second, topic, expected):
 def phrases(*runs):
     """Each run is the one phrase that five terms' snippets say."""
     texts = sorted(set(runs))
-    return Phrases(
+    return NamePhrases(
         texts, sparse.csr_array(np.repeat([[run == t for t in texts] for run in runs], 5, 0) * 0.9)
     )
 

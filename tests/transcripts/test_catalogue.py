@@ -353,6 +353,10 @@ def test_a_feed_that_is_of_no_use_is_reported(kept):
             ["a-Mathematics", "b-Electronics", "c-AnnMcAdams8"],
             ["a Mathematics", "b Electronics", "c AnnMcAdams8"],
         ),
+        (
+            ["a-JamesDavies", "b-DavidHughes", "c-LauraBrooks"],
+            ["a JamesDavies", "b DavidHughes", "c LauraBrooks"],
+        ),
     ],
 )
 def test_a_videos_id_is_no_part_of_its_title(described, ids, titles):

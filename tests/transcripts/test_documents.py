@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from taxogen.cli import main
+
 pdf = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks/formats.py"))["pdf"]
 
 SHOWN, CUT = "We met Edna at the quay.", "We met at the quay."
@@ -183,6 +185,14 @@ def test_forms_are_left_out_in_every_format(kept):
     }
     ids, notices = kept(forms | {"talk.vtt": f"00:01 --> 00:04\n{SHOWN}"})
     assert ids == ["talk"] and notices.keys() == forms.keys()
+
+
+@pytest.mark.parametrize("head, text", [("{}", CUT), ("<!-- {} -->", SHOWN)])
+def test_a_page_read_alone_obeys_the_style_sheets_in_force(head, text, folder, capsys):
+    link = head.format('<link rel="stylesheet" href="a_files/look.css">')
+    page = f'<html>{link}<p>We met <span class="cut">Edna</span> at the quay.'
+    main(["read", str(folder({"a.html": page, "a_files/look.css": ".cut { display: none }"}) / "a.html")])
+    assert text in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(

@@ -90,11 +90,11 @@ def test_read_command(folder, samples, capsys):
     ]
 
 
-def zipped(*names):
+def zipped(*names, text="Low tide."):
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:
         for name in names:
-            archive.writestr(name, "Low tide.")
+            archive.writestr(name, text)
     return file.getvalue()
 
 
@@ -105,7 +105,7 @@ def zipped(*names):
         ("more.ZIP", zipped("inner.7z"), True),
         ("more.zip", zipped("b.srt")[:40], True),
         ("b.srt.gz", gzip.compress(b"Low tide."), True),
-        ("unpacked.zip", zipped("old/a.txt", "__MACOSX/._a.txt"), False),
+        ("namesake.zip", zipped("old/a.txt"), True),
         ("photos.zip", zipped("quay.jpg", "README.txt"), False),
         ("site.zip", zipped("index.html", "taxogen-manifest.json"), False),
     ],
@@ -117,6 +117,12 @@ def test_a_compressed_file_that_may_hold_speech_counts_as_skipped(
     recordings, notices = read_all({"a.txt": spoken, name: content})
     assert list(recordings) == ["a"]
     assert [(notice.file, notice.skipped) for notice in notices] == [(name, True)] * is_skipped
+
+
+def test_a_zip_file_that_has_been_unpacked_is_not_reported(read_all, spoken):
+    assert (
+        read_all({"a.txt": spoken, "all.zip": zipped("old/a.txt", "__MACOSX/._a.txt", text=spoken)})[1] == []
+    )
 
 
 def test_a_folder_of_one_zip_file_says_to_unpack_it(folder):

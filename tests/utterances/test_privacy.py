@@ -12,6 +12,7 @@ from taxogen.features.encoder import Encoder
 from taxogen.language.languages import language_for
 from taxogen.language.lexicon import Lexicon
 from taxogen.utterances import saved as model
+from taxogen.utterances.details import find_details
 
 DICTATION = (Path(__file__).parents[2] / "fixtures/dictation.txt").read_text("utf-8").splitlines()
 ENGLISH = language_for("en")
@@ -130,3 +131,8 @@ def test_chinese_keeps_its_request_and_loses_the_name(run, table):
         )
     )
     assert "我想修改密码" in text and not re.search("王|小明|ming|qq", text)
+
+
+@pytest.mark.parametrize("text", ["the bill page will not load", "i will cross it out"])
+def test_ordinary_words_after_an_article_or_a_pronoun_are_no_name(text):
+    assert list(find_details(text, ENGLISH)) == []

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from taxogen.arrays import offsets
+from taxogen.arrays import offsets, whole_runs
 
 PIECE_BYTES = 10_000  # a search loads a piece of every volume for each word; smaller pieces mean more files
 _POSTINGS_AT_ONCE = 1 << 16  # bounds memory, and suits the processor's cache
@@ -74,8 +74,8 @@ def _runs(postings: np.ndarray, word_count: int) -> Iterator[tuple[int, int, byt
     ranks = np.repeat(np.arange(word_count), run_counts)
     nth = np.arange(len(ranks)) - offsets(run_counts)[ranks]
     edges = np.append(bounds[ranks] + nth * PIECE_BYTES, len(postings))
-    batches = np.flatnonzero(np.diff(edges[:-1] // _POSTINGS_AT_ONCE, prepend=-1)).tolist()
-    for first, last in pairwise([*batches, len(ranks)]):
+    for batch in whole_runs(edges, _POSTINGS_AT_ONCE):
+        first, last = batch.start, batch.stop
         positions = postings[edges[first] : edges[last]].astype(np.uint32)
         cuts = edges[first : last + 1] - edges[first]
         gaps = np.diff(positions, prepend=np.uint32(0))

@@ -9,7 +9,7 @@ from xxhash import xxh3_64_hexdigest
 from taxogen.publish.addresses import RECORDINGS
 from taxogen.publish.pages.alphabet import Name, alphabetical_pages, sort_key
 from taxogen.publish.pages.items import Items
-from taxogen.publish.pages.paging import Listing, paged_listing
+from taxogen.publish.pages.paging import LongList, paged_list
 from taxogen.publish.pages.theme import Page
 from taxogen.publish.pages.tree_view import Link, Outline
 from taxogen.taxonomy.model import Entry
@@ -45,7 +45,7 @@ class Browse:
 
     def pages(self, items: Items) -> Iterator[Page]:
         def listing(first: str, template: str, view: dict[str, Any], ids: list[str]) -> Iterator[Page]:
-            return paged_listing(first, template, view, Listing(len(ids), map(items.described, ids)))
+            return paged_list(first, template, view, LongList(len(ids), map(items.described, ids)))
 
         yield from listing(RECORDINGS, "recordings.html", {}, self.newest)
         for facet, groups in self.facets.items():

@@ -13,7 +13,7 @@ from msgspec import Struct
 from taxogen.publish.addresses import RECORDINGS, category_page, list_page, nth_page
 from taxogen.publish.pages.items import Items, without_repeats
 from taxogen.publish.pages.over_time import Calendar
-from taxogen.publish.pages.paging import PER_PAGE, Listing, in_pages, paged, paged_listing
+from taxogen.publish.pages.paging import PER_PAGE, LongList, in_pages, paged, paged_list
 from taxogen.publish.pages.theme import Page
 from taxogen.publish.pages.tree_view import Counts, Link, Outline
 from taxogen.taxonomy.anchors import term_anchor
@@ -66,14 +66,14 @@ def category_pages(outline: Outline, items: Items, newest: list[str]) -> Iterato
             view |= lists | {"chart": calendar.chart(outline.recordings[category.id])}
         quoted = [item.sentence for section in lists.values() for item in section.items if item.sentence]
         terms = items.terms(category, quoted)
-        view["terms"] = _section(address, "terms", Listing(len(terms), terms), _terms_shown(category))
+        view["terms"] = _section(address, "terms", LongList(len(terms), terms), _terms_shown(category))
 
         headings = [_heading(outline, child) for child in outline.largest_first(category.children)]
         yield from paged(
             address, "front.html" if is_front else "category.html", view, in_pages(headings, PER_PAGE)
         )
         if view["terms"].whole:
-            yield from _whole_list(outline, category.id, "terms", Listing(len(terms), terms))
+            yield from _whole_list(outline, category.id, "terms", LongList(len(terms), terms))
 
 
 def long_list_pages(outline: Outline, items: Items) -> Iterator[Page]:
@@ -84,7 +84,7 @@ def long_list_pages(outline: Outline, items: Items) -> Iterator[Page]:
                 yield from _whole_list(outline, category, kind, whole)
 
 
-def _whole_list(outline: Outline, category: str, kind: str, whole: Listing) -> Iterator[Page]:
+def _whole_list(outline: Outline, category: str, kind: str, whole: LongList) -> Iterator[Page]:
     link = outline.links[category]
     view = {
         "name": link.name,
@@ -92,7 +92,7 @@ def _whole_list(outline: Outline, category: str, kind: str, whole: Listing) -> I
         "kind": kind,
         "trail": [*outline.trail(category), link],
     }
-    return paged_listing(list_page(link.href, kind), "list.html", view, whole)
+    return paged_list(list_page(link.href, kind), "list.html", view, whole)
 
 
 def _shown(count: int) -> int:
@@ -104,7 +104,7 @@ def _terms_shown(category: Category) -> int:
     return 0 if category.id == ROOT and category.children else _shown(len(category.terms))
 
 
-def _section(page: str, kind: str, whole: Listing, shown: int) -> Section:
+def _section(page: str, kind: str, whole: LongList, shown: int) -> Section:
     items = list(islice(whole.items, shown))
     return Section(whole.length, items, list_page(page, kind) if shown < whole.length else None)
 
@@ -137,7 +137,7 @@ def _front(outline: Outline, items: Items, calendar: Calendar, newest: list[str]
     }
 
 
-def _stories_and_recordings(outline: Outline, items: Items, category: str) -> dict[str, Listing]:
+def _stories_and_recordings(outline: Outline, items: Items, category: str) -> dict[str, LongList]:
     """Where each story is a whole recording, the two lists would say the same, so they are made one."""
     if category == ROOT:  # the front page has the latest recordings instead
         return {}
@@ -148,10 +148,10 @@ def _stories_and_recordings(outline: Outline, items: Items, category: str) -> di
         merged = (
             items.whole(told[r]) if r in told else items.recording(r, best) for r, best in recordings.items()
         )
-        return {"recordings": Listing(len(recordings), without_repeats(merged))}
+        return {"recordings": LongList(len(recordings), without_repeats(merged))}
     return {
-        "stories": Listing(len(stories), without_repeats(map(items.story, stories))),
-        "recordings": Listing(len(recordings), starmap(items.recording, recordings.items())),
+        "stories": LongList(len(stories), without_repeats(map(items.story, stories))),
+        "recordings": LongList(len(recordings), starmap(items.recording, recordings.items())),
     }
 
 

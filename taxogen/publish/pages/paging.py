@@ -21,7 +21,7 @@ class Pager(Struct, gc=False):
     next: str | None
 
 
-class Listing(NamedTuple):
+class LongList(NamedTuple):
     """A list whose items are made as they are needed, since it may be too long to hold."""
 
     length: int
@@ -38,7 +38,7 @@ def paged(first: str, template: str, view: dict[str, Any], parts: Sequence[objec
     return _pages(first, template, view, parts, len(parts))
 
 
-def paged_listing(first: str, template: str, view: dict[str, Any], listing: Listing) -> Iterator[Page]:
+def paged_list(first: str, template: str, view: dict[str, Any], listing: LongList) -> Iterator[Page]:
     """The template also gets `count`, the length of the whole list."""
     items, count = iter(listing.items), -(-listing.length // PER_PAGE) or 1
     parts = (list(islice(items, PER_PAGE)) for _ in range(count))

@@ -71,9 +71,14 @@ def name_titles(ids: Collection[str], dates: dict[str, str]) -> dict[str, str]:
 def _less_video_ids(ids: Collection[str]) -> dict[str, str]:
     """The paths that end in one, without it. One name may look so by chance, but not most of several."""
     found = {id: match for id in ids if (match := _VIDEO_ID.search(id))}
-    random = {match[1] for match in found.values() if re.search(r"[a-z\d][A-Z]", match[1])}
+    random = {match[1] for match in found.values() if _is_jumble(match[1])}
     are_ids = len(random) >= max(_FEWEST_VIDEO_IDS, _MOSTLY * len(found))
     return {id: id[: match.start()] for id, match in found.items()} if are_ids else {}
+
+
+def _is_jumble(text: str) -> bool:
+    """It has a capital inside, and is no run of capitalised words such as "JamesDavies"."""
+    return bool(re.search(r"[a-z\d][A-Z]", text)) and not re.fullmatch(r"(?:[A-Z][a-z]*[-_]?){1,3}\d*", text)
 
 
 def bare_name(id: str, is_dated: bool = True) -> str:
