@@ -44,12 +44,12 @@ def describe_archive(describe: Describe, run: Run, earlier: Taxonomy | None = No
         matches = msgspec.msgpack.decode(packed, type=Matches)
     else:
         term_data, matches = describe(run, sampled, earlier_terms)
+        release_memory()  # of the passages, which are gone now
         if not run.backends:  # stored under the terms that the next build will ask for
             cache.write(
                 entry(set(term_data.earlier_terms)),
                 pickle.dumps((term_data, msgspec.msgpack.encode(matches))),
             )
-    release_memory()  # of the passages, before the workers need it
     for more in match_the_rest(archive, sampled, term_data.matcher, run.workers):
         matches.add(more)
     report_terms(term_data, matches)

@@ -27,7 +27,7 @@ _LENGTH_POWER, _FULL_LENGTH = 1.1, 3  # of its number of words, up to this many
 _FIRST_NAME = 0.3  # "Julia" tells a reader nothing
 _SPECIFICITY_POWER = 0.3  # everyday words such as "number" say little
 
-_MENTIONS_AT_ONCE = 700_000  # bounds memory
+_MENTIONS_AT_ONCE = 150_000  # bounds memory
 _CONSIDERED = 14  # phrases for each story, before those that repeat a better one's words are dropped
 _KEPT = 8  # enough for a title and keywords, after the owner has blocked a few
 _SAME_LETTERS = 5  # words that start alike count as one: "Nigeria", "Nigerians"
