@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from taxogen.arrays import Rows, dense, spans
-from taxogen.clustering.engine.products import strips
+from taxogen.clustering.engine.products import products, strips
 
 # Up to this many leaves, all similarities are kept (64 MB in single precision), as each depth rereads them.
 _MOST_KEPT = 4000
@@ -83,7 +83,7 @@ class Dendrogram:
         self._apart = max(_APART_DISTANCE, _APART_RATIO * float(np.median(self.lifetime[:n])))
         self.order = np.argsort(self.first[:n])
         self._rows = rows = vectors[self.order]
-        self._kept = _as_similarities(dense(rows @ rows.T), np.arange(n)) if n <= _MOST_KEPT else None
+        self._kept = _as_similarities(products(rows, rows), np.arange(n)) if n <= _MOST_KEPT else None
 
     def span(self, cluster: int) -> slice:
         return slice(self.first[cluster], self.first[cluster] + self.size[cluster])
