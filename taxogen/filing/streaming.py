@@ -19,7 +19,7 @@ from taxogen.stories.splitting import Parts, index_parts
 from taxogen.subjects.tagging import tag
 from taxogen.terms.nouns import noun_phrases
 
-_SHARDS_AT_ONCE = 8  # about 20 MB of transcripts
+_SHARDS_AT_ONCE = 6  # about 15 MB of transcripts
 
 Batch = tuple[list[Shard], list[Summary], Parts]
 

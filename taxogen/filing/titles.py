@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from taxogen.arrays import best_first, ranks, whole_runs
+from taxogen.arrays import best_first, ranks, slices, whole_runs
 from taxogen.corpus.mentions import Mentions
 from taxogen.corpus.tokenised import Corpus
 from taxogen.language.languages import Language
@@ -27,7 +27,7 @@ _LENGTH_POWER, _FULL_LENGTH = 1.1, 3  # of its number of words, up to this many
 _FIRST_NAME = 0.3  # "Julia" tells a reader nothing
 _SPECIFICITY_POWER = 0.3  # everyday words such as "number" say little
 
-_MENTIONS_AT_ONCE = 150_000  # bounds memory
+_MENTIONS_AT_ONCE, _RUNS_AT_ONCE = 150_000, 8  # these bound memory
 _CONSIDERED = 14  # phrases for each story, before those that repeat a better one's words are dropped
 _KEPT = 8  # enough for a title and keywords, after the owner has blocked a few
 _SAME_LETTERS = 5  # words that start alike count as one: "Nigeria", "Nigerians"
@@ -99,8 +99,11 @@ def _best_choices(corpus: Corpus, nouns: NounPhrases, mentions: Mentions) -> _Ch
         lead = 1 + _LEAD_BONUS * (places - begins[stories] < _LEAD_TOKENS)
         return _Choices(stories, labels, places, counts * lead * worth[labels] * rarity**_RARITY_POWER).best()
 
-    parts = in_threads(choose, whole_runs(phrases.places.starts, _MENTIONS_AT_ONCE))
-    return _Choices(*map(np.concatenate, zip(*parts, strict=True))).best()
+    runs, best = whole_runs(phrases.places.starts, _MENTIONS_AT_ONCE), list[_Choices]()
+    for batch in slices(len(runs), _RUNS_AT_ONCE):
+        parts = [*best, *in_threads(choose, runs[batch])]
+        best = [_Choices(*map(np.concatenate, zip(*parts, strict=True))).best()]
+    return best[0]
 
 
 def _roots(text: str) -> set[str]:

@@ -41,14 +41,14 @@ def heading_phrases(chosen: Terms, snippets: Snippets, corpus: Corpus) -> Headin
     others = [index for index, hashed in enumerate(hashes) if hashed not in taken]
     spellings = terms + [candidates.spellings[index] for index in others]
     hashes = of_terms + [hashes[index] for index in others]
+    printed, merit = judge_phrases(spellings, corpus)
+    merit *= [merits.get(hashed, _LISTED_MERIT) for hashed in hashes]
 
     present = sparse.vstack([chosen.said, candidates.passages[others]], format="csr").sign()
     best = strongest(snippets.own, _SNIPPETS).sign()
     best.data /= np.repeat(np.diff(best.indptr), np.diff(best.indptr))
     shares = (best @ present.T).maximum(sparse.eye_array(len(terms), len(spellings), dtype=np.float32))
 
-    printed, merit = judge_phrases(spellings, corpus)
-    merit *= [merits.get(hashed, _LISTED_MERIT) for hashed in hashes]
     return HeadingPhrases(
         spellings, _told_apart(hashes), printed, merit, shares.tocsr(), np.diff(present.indptr)
     )

@@ -13,6 +13,7 @@ from taxogen.corpus.mentions import Mentions, Wordings, find_mentions, parse_wor
 from taxogen.corpus.tokenised import Corpus, text_corpus
 from taxogen.errors import InputError
 from taxogen.passages.embedding import Passages
+from taxogen.runtime.memory import release_memory
 from taxogen.terms.edits import Term, edit_terms, matching
 from taxogen.terms.extraction import Candidates, extract
 from taxogen.terms.nouns import NounPhrases, noun_phrases
@@ -58,6 +59,7 @@ def choose_terms(
     """
     corpus, language = passages.corpus, passages.language
     nouns = noun_phrases(passages)
+    release_memory()
     terms, candidates = extract(passages, nouns, settings, earlier_terms)
     terms = edit_terms(terms, settings, language)
     still_said = {*candidates.hashes, *term_hashes([text for term in terms for text in term], language)}
