@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 from scipy import sparse
 
-from taxogen.arrays import nearest, owners, unit_rows
+from taxogen.arrays import best_first, nearest, owners, ranks, unit_rows
 from taxogen.corpus.mentions import Mentions, Wordings
 from taxogen.corpus.stored import Moment
 from taxogen.filing.moments import MOMENTS, best_mentions
@@ -106,7 +106,7 @@ def match(
     sizes = np.diff(corpus.segment_starts[corpus.story_segments]) * passages.is_story
     alone = np.bincount(recordings, passages.is_story)[recordings] == 1
     terms = np.where(alone, overall[recordings], terms)
-    longest = np.lexsort((-sizes, recordings))[np.diff(recordings, prepend=-1) > 0]
+    longest = best_first(recordings, sizes)[ranks(recordings) == 0]
     mixed = (context.recordings.weights < _LEAST_FOCUS) & (
         sizes[longest] < _MAIN_SHARE * np.bincount(recordings, sizes)
     )

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from taxogen.arrays import offsets, owners
+from taxogen.arrays import best_first, offsets, owners, ranks
 from taxogen.corpus.tokenised import Corpus
 
 _TIE_BITS = 1023  # a float's lowest ten bits, so values within about 1 in 10,000 count as tied
@@ -27,12 +27,10 @@ def search_archive(said: sparse.csr_array, corpus: Corpus, limit: int) -> sparse
 
 def strongest(rows: sparse.csr_array, limit: int) -> sparse.csr_array:
     """Each row's `limit` largest entries, which must be positive. Ties are broken evenly over the columns."""
-    row_of = owners(rows.indptr).astype(np.int64)
-    # A positive float's bits, read as an integer, sort as it does. Replacing the lowest of them with a
-    # shuffle of the column keeps ties from always going to the first columns.
-    shuffled = rows.indices * np.int64(_SHUFFLE) & _TIE_BITS
-    ranks = rows.data.astype(np.float32).view(np.int32) & ~_TIE_BITS | shuffled
-    order = np.argsort((row_of << 32) - ranks, kind="stable")
-    kept = np.sort(order[np.arange(rows.nnz) - rows.indptr[row_of] < limit])
+    row_of = owners(rows.indptr)
+    # Replacing a float's lowest bits with a shuffle of the column keeps ties from always going to the first.
+    shuffled = (rows.indices * np.int64(_SHUFFLE) & _TIE_BITS).astype(np.int32)
+    scores = (rows.data.astype(np.float32).view(np.int32) & ~_TIE_BITS | shuffled).view(np.float32)
+    kept = np.sort(best_first(row_of, scores)[ranks(row_of) < limit])
     starts = offsets(np.minimum(np.diff(rows.indptr), limit)).astype(np.int32)
     return sparse.csr_array((rows.data[kept], rows.indices[kept], starts), shape=rows.shape)
